@@ -1,0 +1,5 @@
+"""One formula evaluated exactly, in mpmath, in Arb and in NumPy; enclosures."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,10 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Digits = Annotated[int, typer.Option(help="Enclose to a relative width under 10^-DIGITS.")]
+Jobs = Annotated[int | None, typer.Option(help="Worker processes.  [default: all cores]")]
+Target = Annotated[str, typer.Argument(help='A formula in x, such as "1 + x if x <= 0 else 1 + cos(pi*x)".')]

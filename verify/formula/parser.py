@@ -1,0 +1,279 @@
+"""Typed text to a tree, by precedence climbing over an allow-list. No text is ever run as code."""
+
+import difflib
+import inspect
+import re
+from collections.abc import Callable, Collection
+from itertools import pairwise
+from typing import NoReturn, TypeVar
+
+from verify.errors import InputError
+from verify.formula.constants import rational_value, read_decimal
+from verify.formula.functions import And, Piecewise, oo, where
+from verify.formula.tokens import Token, error_at, tokenize
+from verify.formula.tree import Expr, Node, Statement, apply, connect, number, relation, variable
+from verify.formula.vocabulary import CONNECTIVE_FUNCTIONS, CONSTANTS, FUNCTIONS, INFINITIES, RELATION_FUNCTIONS
+from verify.limits import FORMULA_DEPTH, FORMULA_NESTING
+
+N = TypeVar("N", bound=Node)
+
+CHOICE, IMPLICATION, DISJUNCTION, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER = range(10)
+COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
+_LEVELS = {
+    "if": CHOICE, "implies": IMPLICATION, "or": DISJUNCTION, "and": CONJUNCTION,
+    **dict.fromkeys(COMPARISONS, COMPARISON),
+    "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "beside": PRODUCT, "^": POWER,
+}
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_FACTOR_NAME = re.compile(r"[a-eijkm-z][0-9_]*|l")  # x(1 - x) is a product, but f(x) and gamma(x) are calls
+
+
+def parse(text: str, variables: Collection[str] | None = None) -> Expr:
+    """A formula as people type it. Given ``variables``, other names are refused and ``xy`` reads as ``x*y``.
+
+    >>> parse("2x² − |sin πx|")
+    2*x^2 - abs(sin(pi*x))
+    """
+    parser = Parser(text, variables)
+    return parser.finish(parser.formula(CHOICE))
+
+
+def parse_statement(text: str, variables: Collection[str] | None = None) -> Statement:
+    """An equation, an inequality, a chain of them, or a combination by and, or, not and implies.
+
+    >>> parse_statement("0 ≤ ln(1 + x) < x")
+    0 <= log(1 + x) and log(1 + x) < x
+    """
+    parser = Parser(text, variables)
+    return parser.finish(parser.statement(CHOICE))
+
+
+class Parser:
+    def __init__(self, text: str, variables: Collection[str] | None = None) -> None:
+        self.text, self._tokens = tokenize(text)
+        self._variables = variables
+        self._position = self._nesting = 0
+        self._in_bars = False
+        if self.next.kind == "end":
+            raise InputError("the formula is empty")
+
+    @property
+    def next(self) -> Token:
+        return self._tokens[self._position]
+
+    def peek(self, ahead: int) -> Token:
+        return self._tokens[min(self._position + ahead, len(self._tokens) - 1)]
+
+    def has(self, kind: str) -> bool:
+        return any(token.kind == kind for token in self._tokens)
+
+    def take(self) -> Token:
+        token = self.next
+        self._position += token.kind != "end"
+        return token
+
+    def accept(self, *kinds: str) -> Token | None:
+        return self.take() if self.next.kind in kinds else None
+
+    def expect(self, *kinds: str) -> Token:
+        return self.accept(*kinds) or self.fail(f"expected {' or '.join(map(repr, kinds))} here")
+
+    def fail(self, cause: str, at: Token | None = None) -> NoReturn:
+        raise error_at(self.text, (at or self.next).start, cause)
+
+    def finish(self, result: N) -> N:
+        if self.next.kind == ",":
+            self.fail("unexpected ','; decimals are written with a point")
+        if self.next.kind != "end":
+            self.fail(f"unexpected {self.next.text!r}")
+        rational_value(result)  # holds every constant to the size limits
+        return result
+
+    def formula(self, level: int) -> Expr:
+        start = self.next
+        return self._as_formula(self._climb(level), start)
+
+    def statement(self, level: int) -> Statement:
+        start = self.next
+        return self._as_statement(self._climb(level), start)
+
+    def _as_formula(self, node: Node, at: Token) -> Expr:
+        if not isinstance(node, Expr):
+            self.fail("expected a formula here, not a comparison; a step is written `1 if x > 0 else 0`", at)
+        return node
+
+    def _as_statement(self, node: Node, at: Token) -> Statement:
+        if not isinstance(node, Statement):
+            self.fail("expected a comparison here, with one of < <= > >= = !=", at)
+        return node
+
+    def _climb(self, level: int) -> Node:
+        self._nesting = FORMULA_NESTING.check(self._nesting + 1)
+        start = self.next
+        left = self._operand()
+        while (operator := self._operator(left)) and _LEVELS[operator] >= level:
+            if operator != "beside":
+                self.take()
+            left = self._combine(operator, left, start)
+            FORMULA_DEPTH.check(left.depth)
+        self._nesting -= 1
+        return left
+
+    def _operator(self, left: Node) -> str | None:
+        if self.next.kind == "|" and isinstance(left, Statement):
+            return "or"
+        return "beside" if self._factor_follows() else self.next.kind if self.next.kind in _LEVELS else None
+
+    def _factor_follows(self) -> bool:
+        return self.next.kind in ("name", "(") or (self.next.kind == "|" and not self._in_bars)
+
+    def _combine(self, operator: str, left: Node, start: Token) -> Node:
+        if operator in ("and", "or", "implies"):
+            right = self.statement(_LEVELS[operator] + (operator != "implies"))
+            return connect(operator, self._as_statement(left, start), right)
+        first = self._as_formula(left, start)
+        if operator == "if":
+            condition = self.statement(IMPLICATION)
+            self.expect("else")
+            return where(condition, first, self.formula(CHOICE))
+        if operator in COMPARISONS:
+            return self._chain(first, operator)
+        if operator == "beside":
+            return first * self.formula(POWER)
+        if operator == "^":
+            return self._power(first)
+        second = self.formula(_LEVELS[operator] + 1)
+        is_coefficient = second.op == "number" and self.next.after_space
+        if operator == "/" and self._factor_follows() and not is_coefficient:
+            self.fail("a/bc could be (a/b)*c or a/(b*c); add brackets or a *")
+        return apply(_OPERATIONS[operator], first, second)
+
+    def _power(self, base: Expr) -> Expr:
+        bracketed = self.next.kind in _CLOSERS
+        exponent = self.formula(SIGN)
+        if not (bracketed or base.variables or self.next.after_space) and self.next.kind == "name":
+            self.fail("a^bc could be (a^b)*c or a^(b*c); add brackets or a *")
+        return base**exponent
+
+    def _chain(self, first: Expr, operator: str) -> Statement:
+        terms, operators = [first, self.formula(SUM)], [operator]
+        while token := self.accept(*COMPARISONS):
+            operators.append(token.kind)
+            terms.append(self.formula(SUM))
+        return And(*(relation(COMPARISONS[op], *pair) for op, pair in zip(operators, pairwise(terms), strict=True)))
+
+    def _operand(self) -> Node:
+        token = self.take()
+        match token.kind:
+            case "number":
+                if self.next.kind == "number":
+                    self.fail("two numbers in a row; is an operator missing?")
+                return number(read_decimal(token.text))
+            case "name":
+                return self._name(token)
+            case "-":
+                return -self.formula(SIGN)
+            case "+":
+                return self.formula(SIGN)
+            case "not":
+                return ~self.statement(NEGATION)
+            case "|":
+                return abs(self._as_formula(self._enclosed("|")[0], token))
+            case "(" | "[" | "{":
+                return self._enclosed(_CLOSERS[token.kind])[0]
+        self.fail("the formula ends too soon" if token.kind == "end" else f"unexpected {token.text!r}", token)
+
+    def _enclosed(self, closer: str, *, several: bool = False) -> list[Node]:
+        outer, self._in_bars = self._in_bars, closer == "|"
+        parts = [self._climb(CHOICE)]
+        while several and self.accept(","):
+            parts.append(self._climb(CHOICE))
+        self.expect(closer)
+        self._in_bars = outer
+        return parts
+
+    def _name(self, token: Token) -> Node:
+        name = token.text
+        if name in (self._variables or ()):
+            return variable(name)
+        if name in CONSTANTS:
+            return CONSTANTS[name]
+        if name in INFINITIES:
+            self.fail(f"{oo} is not a real number; it can only be the open end of an interval", token)
+        if name == "Piecewise":
+            return self._piecewise()
+        if name in RELATION_FUNCTIONS or name in CONNECTIVE_FUNCTIONS:
+            return self._call(token, (RELATION_FUNCTIONS | CONNECTIVE_FUNCTIONS)[name])
+        if name.lower() in FUNCTIONS:
+            return self._function(token)
+        if self._split_name(token):
+            return self._operand()
+        if self.next.kind == "(" and not (self._variables is None and _FACTOR_NAME.fullmatch(name)):
+            nearest = difflib.get_close_matches(name.lower(), FUNCTIONS, n=1)
+            hint = f"did you mean {nearest[0]}?" if nearest else f"the functions are {', '.join(sorted(FUNCTIONS))}"
+            self.fail(f"unknown function {name}; {hint}", token)
+        if self._variables is not None:
+            known = ", ".join(self._variables)
+            self.fail(f"the variable {name} has no domain" + (f"; the variables here are {known}" * bool(known)), token)
+        return variable(name)
+
+    def _split_name(self, token: Token) -> bool:
+        """Read xy, pix or sinx as several known names, and step back to the first."""
+        if not self._variables or len(token.text) > 12:
+            return False
+        known = "|".join(map(re.escape, sorted([*self._variables, "pi", *FUNCTIONS], key=len, reverse=True)))
+        names = re.findall(known, token.text)
+        if "".join(names) != token.text or (self.next.kind == "(" and names[-1] not in FUNCTIONS):
+            return False
+        self._position -= 1
+        pieces = [Token("name", name, token.start, False) for name in names]
+        self._tokens[self._position : self._position + 1] = pieces
+        return True
+
+    def _function(self, token: Token) -> Expr:
+        function = FUNCTIONS[token.text.lower()]
+        exponent = None
+        if self.accept("^"):
+            exponent = self._as_formula(self._operand(), token)
+            if exponent.op != "number" or exponent.payload < 1:
+                self.fail(f"put this power after the argument, as in {token.text}(x)^p, or name the inverse", token)
+        value = self._call(token, function)
+        return self._as_formula(value, token) if exponent is None else apply("pow", value, exponent)  # type: ignore[arg-type]
+
+    def _call(self, token: Token, function: Callable[..., Node]) -> Node:
+        opener = self.accept(*_CLOSERS)
+        arguments = self._enclosed(_CLOSERS[opener.kind], several=True) if opener else [self._bare_argument(token)]
+        convert = self._as_statement if token.text in CONNECTIVE_FUNCTIONS else self._as_formula
+        try:
+            inspect.signature(function).bind(*arguments)
+        except TypeError:
+            self.fail(f"{token.text} does not take {len(arguments)} argument{'s' * (len(arguments) > 1)}", token)
+        return function(*(convert(argument, token) for argument in arguments))
+
+    def _bare_argument(self, function: Token) -> Expr:
+        """As in print: sin 2x cos x is sin(2x) cos(x), and the root sign covers one factor."""
+        argument = self.formula(SIGN)
+        while self.next.kind == "name" and self.next.text.lower() not in FUNCTIONS:
+            if function.text in ("sqrt", "cbrt"):
+                self.fail("how far does the root reach? Add brackets")
+            argument *= self.formula(POWER)
+        divides_by_number = self.next.kind == "/" and self.peek(1).kind == "number"
+        if divides_by_number and function.text not in ("sqrt", "cbrt"):
+            self.fail(f"{function.text} a/b could be {function.text}(a)/b or {function.text}(a/b); add brackets")
+        return argument
+
+    def _piecewise(self) -> Expr:
+        self.expect("(")
+        pieces = []
+        while opener := self.accept("("):
+            parts = self._enclosed(")", several=True)
+            if len(parts) != 2:
+                self.fail("a piece is written (formula, condition)", opener)
+            pieces.append((self._as_formula(parts[0], opener), self._as_statement(parts[1], opener)))
+            if not self.accept(","):
+                break
+        self.expect(")" if pieces else "(")
+        result = Piecewise(*pieces)
+        FORMULA_DEPTH.check(result.depth)
+        return result

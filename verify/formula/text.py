@@ -1,0 +1,97 @@
+"""A tree as text. Without display names, measured constants and binders, the text parses back to the same tree."""
+
+import re
+from fractions import Fraction
+
+from verify.formula.constants import integer_text
+from verify.formula.parser import (
+    CHOICE,
+    COMPARISON,
+    COMPARISONS,
+    CONJUNCTION,
+    DISJUNCTION,
+    IMPLICATION,
+    NEGATION,
+    POWER,
+    PRODUCT,
+    SIGN,
+    SUM,
+)
+from verify.formula.tree import Node, fold
+
+ATOM = POWER + 1
+Printed = tuple[str, int]  # the text, and how tightly it binds
+
+_INFIX = {
+    **{op: (f" {sign} ", COMPARISON) for sign, op in COMPARISONS.items()},
+    "add": (" + ", SUM), "sub": (" - ", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT),
+    "and": (" and ", CONJUNCTION), "or": (" or ", DISJUNCTION),
+}
+_LEAVES = {"pi": "pi", "e": "E", "infinity": "oo", "and": "True", "or": "False"}
+_LATEX_NOISE = re.compile(r"\\(?:left|right|mathrm|operatorname|text|mathcal|mathbb|[,;!: ])|[{}\\]")
+
+
+def to_text(root: Node) -> str:
+    """
+    >>> from verify.formula import parse
+    >>> to_text(parse("-(x+1)²/2"))
+    '-(x + 1)^2/2'
+    """
+    return fold(root, _print, shown_args)[0]
+
+
+def shown_args(node: Node) -> tuple[Node, ...]:
+    return node.args[1:] if node.op == "named" else node.args
+
+
+def place_arguments(name: str, arguments: list[str], brackets: tuple[str, str] = ("(", ")")) -> str:
+    """A display name with its arguments at the marks #1, #2, or else after it."""
+    if "#" in name:
+        return re.sub(r"#([1-9])", lambda mark: arguments[int(mark[1]) - 1], name)
+    return f"{name}{brackets[0]}{', '.join(arguments)}{brackets[1]}" if arguments else name
+
+
+def latex_as_text(latex: str) -> str:
+    """A rough reading of a short LaTeX name, for terminals."""
+    return _LATEX_NOISE.sub("", latex.replace(r"\|", "||").replace(r"\ell", "l").replace(r"\infty", "oo"))
+
+
+def _at_least(level: int, part: Printed) -> str:
+    return part[0] if part[1] >= level else f"({part[0]})"
+
+
+def _print(node: Node, parts: list[Printed]) -> Printed:
+    texts = [text for text, _ in parts]
+    if not parts and node.op in _LEAVES:
+        return _LEAVES[node.op], ATOM
+    if node.op in _INFIX:
+        sign, level = _INFIX[node.op]
+        return sign.join([_at_least(level, parts[0]), *(_at_least(level + 1, part) for part in parts[1:])]), level
+    match node.op:
+        case "number":
+            return _number(node.payload)
+        case "variable":
+            return node.payload, ATOM
+        case "neg":
+            return f"-{_at_least(POWER, parts[0])}", SIGN
+        case "pow":
+            return f"{_at_least(ATOM, parts[0])}^{_at_least(ATOM, parts[1])}", POWER
+        case "if":
+            return f"{_at_least(SUM, parts[1])} if {texts[0]} else {texts[2]}", CHOICE
+        case "not":
+            return f"not {_at_least(NEGATION, parts[0])}", NEGATION
+        case "implies":
+            return f"{_at_least(DISJUNCTION, parts[0])} implies {texts[1]}", IMPLICATION
+        case "named":
+            return place_arguments(latex_as_text(re.sub(r"\{(#\d)\}", r"[\1]", node.payload)), texts), ATOM
+        case "enclosed":
+            return latex_as_text(node.payload[0]), ATOM
+        case "iterate" | "sum" | "integral" | "limit":
+            return f"{node.op}({node.payload} -> {', '.join(texts)})", ATOM
+    return f"{node.op}({', '.join(texts)})", ATOM
+
+
+def _number(value: Fraction) -> Printed:
+    if value.denominator == 1:
+        return integer_text(value.numerator), ATOM if value >= 0 else SIGN
+    return f"{integer_text(value.numerator)}/{integer_text(value.denominator)}", PRODUCT

@@ -1,0 +1,82 @@
+"""Typed or pasted text, cut into tokens."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from verify.errors import InputError
+from verify.limits import FORMULA_LENGTH
+
+GREEK = {
+    unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): name
+    for name in "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega".split()  # noqa: SIM905
+}
+_SIGNS = {
+    **dict.fromkeys("−–—‐", "-"),
+    **dict.fromkeys("×·⋅∗∙", "*"),
+    **dict.fromkeys("÷⁄∕", "/"),
+    **dict.fromkeys("≤⩽≦", "<="),
+    **dict.fromkeys("≥⩾≧", ">="),
+    **dict.fromkeys("⇒⟹→", " implies "),
+    **dict.fromkeys("\u200b\ufeff\u2061\u2062", " "),
+    "≠": "!=", "∣": "|", "∞": " oo ", "∈": " in ", "∧": " and ", "∨": " or ", "¬": " not ", "ˆ": "^",
+    "⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")", "ℓ": "l",
+}
+_SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿˣ]+")
+_VULGAR_FRACTION = re.compile("([0-9]*)([¼-¾⅐-⅞])")
+_TOKEN = re.compile(
+    rf"""(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
+      | (?P<name>[A-Za-z][A-Za-z0-9_]*|π|[{"".join(GREEK)}][0-9_]*)
+      | (?P<sign>\*\*|<=|>=|==|!=|=>|->|\.\.\.?|[-+*/^()\[\]{{}},<>=|&~√∛])
+      | (?P<space>\s+)""",
+    re.VERBOSE,
+)
+_SYNONYMS = {"**": "^", "==": "=", "=>": "implies", "->": "implies", "&": "and", "~": "not", "...": ".."}
+_ROOTS = {"√": "sqrt", "∛": "cbrt"}
+_KEYWORDS = ("if", "else", "and", "or", "not", "implies", "in")
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str  # "number", "name", "end", or the sign or keyword itself
+    text: str
+    start: int
+    after_space: bool
+
+
+def tokenize(typed: str) -> tuple[str, list[Token]]:
+    """The text in plain signs, and its tokens.
+
+    >>> [token.text for token in tokenize("2πx² ≤ 1")[1]]
+    ['2', 'pi', 'x', '^', '(', '2', ')', '<=', '1', '']
+    """
+    if not isinstance(typed, str):
+        raise InputError(f"a formula is text, not {type(typed).__name__}")
+    FORMULA_LENGTH.check(len(typed))
+    text = _SUPERSCRIPT.sub(r"^(\g<0>)", typed)
+    text = _VULGAR_FRACTION.sub(lambda match: f"({match[1]}+{match[2]})" if match[1] else f"({match[2]})", text)
+    text = unicodedata.normalize("NFKC", text).translate(str.maketrans(_SIGNS))
+    tokens: list[Token] = []
+    position, after_space = 0, False
+    while position < len(text):
+        match = _TOKEN.match(text, position)
+        if match is None:
+            raise error_at(text, position, f"{text[position]!r} has no meaning in a formula")
+        if match.lastgroup != "space":
+            tokens.append(_token(match, after_space))
+        position, after_space = match.end(), match.lastgroup == "space"
+    return text, [*tokens, Token("end", "", len(text), after_space)]
+
+
+def _token(match: re.Match[str], after_space: bool) -> Token:
+    text = _SYNONYMS.get(match[0], match[0])
+    text = (GREEK | _ROOTS).get(text[0], text[0]) + text[1:]
+    is_own_kind = text in _KEYWORDS or (match.lastgroup == "sign" and match[0] not in _ROOTS)
+    kind = text if is_own_kind else "number" if match.lastgroup == "number" else "name"
+    return Token(kind, text, match.start(), after_space)
+
+
+def error_at(text: str, position: int, cause: str) -> InputError:
+    first = max(position - 40, 0)
+    excerpt = "".join(sign if sign.isprintable() else " " for sign in text[first : position + 30])
+    return InputError(f"{cause}\n  {excerpt}\n  {' ' * (position - first)}^")

@@ -1,0 +1,263 @@
+"""Formulas and statements as written.
+
+Nothing is simplified on the way in: ``x/x`` stays a quotient, and so stays undefined at 0. Equal trees are one
+object, so ``is`` and ``==`` compare structure at no cost. Hashes are addresses: never let a set's order reach a result.
+"""
+
+from __future__ import annotations
+
+import math
+import numbers
+import sys
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NoReturn, Self, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+from verify.errors import InputError
+
+UNARY_FUNCTIONS = (
+    *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"),
+    *("exp", "log", "sqrt", "cbrt", "erf", "abs", "sign", "floor", "ceil"),
+)
+RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
+CONNECTIVES = ("and", "or", "not", "implies")
+BINDERS = ("iterate", "sum", "integral", "limit")  # args[0] is the body, in which the variable `payload` is bound
+
+_SHORT_DECIMAL_DIGITS = 12
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+
+T = TypeVar("T")
+
+
+class Node:
+    """One operation and its arguments. ``variables`` holds the names that are free in it."""
+
+    __slots__ = ("__weakref__", "args", "depth", "op", "payload", "variables")
+    op: str
+    args: tuple[Any, ...]
+    payload: Any
+    variables: frozenset[str]
+    depth: int
+
+    def __new__(cls, op: str, args: tuple[Any, ...] = (), payload: Any = None) -> Self:
+        key = (op, args, payload)
+        node = _interned.get(key)
+        if node is None:
+            node = object.__new__(cls)
+            fill = object.__setattr__
+            fill(node, "op", op)
+            fill(node, "args", args)
+            fill(node, "payload", payload)
+            fill(node, "variables", _free_variables(op, args, payload))
+            fill(node, "depth", 1 + max([arg.depth for arg in args], default=0))
+            _interned[key] = node
+        return node
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a formula cannot be changed; build a new one")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A flat table, because pickle recurses and long sums are deep.
+        place = {node: index for index, node in enumerate(postorder(self))}
+        return _from_table, ([(type(n), n.op, [place[arg] for arg in n.args], n.payload) for n in place],)
+
+    def __repr__(self) -> str:
+        from verify.formula.text import to_text
+
+        return to_text(self)
+
+    def _repr_latex_(self) -> str:
+        from verify.formula.latex import to_latex
+
+        return f"${to_latex(self)}$"
+
+    def _sympy_(self) -> NoReturn:
+        from sympy import SympifyError
+
+        # SymPy's operators catch this and defer to ours; its functions would simplify the formula as they go.
+        raise SympifyError(f"{self}; use the functions of verify (from verify import sin), or call to_sympy first")
+
+    def with_args(self, *args: Node) -> Self:
+        return type(self)(self.op, args, self.payload)
+
+
+def _binary(op: str, *, reflected: bool = False) -> Callable[[Expr, ExprLike], Expr]:
+    def method(self: Expr, other: ExprLike) -> Expr:
+        return apply(op, other, self) if reflected else apply(op, self, other)
+
+    return method
+
+
+def _comparison(op: str) -> Callable[[Expr, ExprLike], Statement]:
+    def method(self: Expr, other: ExprLike) -> Statement:
+        return relation(op, self, other)
+
+    return method
+
+
+class Expr(Node):
+    """A real-valued formula.
+
+    >>> x = variable("x")
+    >>> x / x + 0.1
+    x/x + 1/10
+    """
+
+    __slots__ = ()
+    __array_ufunc__ = None  # NumPy's scalars defer to the operators below
+
+    __add__, __radd__ = _binary("add"), _binary("add", reflected=True)
+    __sub__, __rsub__ = _binary("sub"), _binary("sub", reflected=True)
+    __mul__, __rmul__ = _binary("mul"), _binary("mul", reflected=True)
+    __truediv__, __rtruediv__ = _binary("div"), _binary("div", reflected=True)
+    __pow__, __rpow__ = _binary("pow"), _binary("pow", reflected=True)
+    __lt__, __le__, __gt__, __ge__ = _comparison("lt"), _comparison("le"), _comparison("gt"), _comparison("ge")
+
+    def __neg__(self) -> Expr:
+        return apply("neg", self)
+
+    def __pos__(self) -> Expr:
+        return self
+
+    def __abs__(self) -> Expr:
+        return apply("abs", self)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a formula has no truth value; compare it with `is None`, or build a statement")
+
+
+class Statement(Node):
+    """A relation between formulas, or a combination of statements. Connectives are read from left to right,
+    and a later part has to be defined only where the earlier ones leave the answer open.
+
+    >>> x = variable("x")
+    >>> (0 <= x) & (x < 1)
+    x >= 0 and x < 1
+    """
+
+    __slots__ = ()
+
+    def __and__(self, other: Statement) -> Statement:
+        return connect("and", self, other)
+
+    def __or__(self, other: Statement) -> Statement:
+        return connect("or", self, other)
+
+    def __invert__(self) -> Statement:
+        return connect("not", self)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "Python cannot decide a statement: for `a <= b <= c` write between(a, b, c), for `and`, `or` and `not` "
+            "write &, | and ~, for `max` and `min` write Max and Min, and for `if` write where(condition, a, b)"
+        )
+
+
+ExprLike: TypeAlias = Expr | int | Fraction | float | Decimal
+
+
+def _free_variables(op: str, args: tuple[Node, ...], payload: Any) -> frozenset[str]:
+    if op == "variable":
+        return frozenset([payload])
+    parts = [arg.variables for arg in args]
+    if op in BINDERS:
+        parts[0] -= {payload}
+    return frozenset().union(*parts)
+
+
+def _from_table(rows: list[tuple[type[Node], str, list[int], Any]]) -> Node:
+    nodes: list[Node] = []
+    for kind, op, places, payload in rows:
+        nodes.append(kind(op, tuple(nodes[place] for place in places), payload))
+    return nodes[-1]
+
+
+def number(value: int | Fraction) -> Expr:
+    return Expr("number", (), Fraction(value))
+
+
+def variable(name: str) -> Expr:
+    return Expr("variable", (), name)
+
+
+def as_expr(value: object) -> Expr:
+    """A formula from a Python, FLINT or SymPy value. A float means the short decimal that was typed.
+
+    >>> as_expr(0.05)
+    1/20
+    >>> as_expr(1 / 3)
+    Traceback (most recent call last):
+    verify.errors.InputError: 0.3333333333333333 is a rounded float; write the exact value, such as Rational(1, 3)
+    """
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, bool):
+        raise InputError("True and False are not formulas; for an equation write Eq(a, b), not a == b")
+    if isinstance(value, numbers.Rational) or type(value).__name__ in ("fmpz", "fmpq"):
+        return number(Fraction(int(value.numerator), int(value.denominator)))  # type: ignore[attr-defined]
+    if isinstance(value, Decimal) and value.is_finite():
+        return number(Fraction(value))
+    if isinstance(value, float) and math.isfinite(value):
+        typed = Decimal(repr(float(value)))
+        if len(typed.normalize().as_tuple().digits) > _SHORT_DECIMAL_DIGITS:
+            raise InputError(f"{typed} is a rounded float; write the exact value, such as Rational(1, 3)")
+        return number(Fraction(typed))
+    if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Expr):
+        from verify.formula.symbolic import from_sympy
+
+        return as_expr(from_sympy(value))
+    raise InputError(f"{value!r} ({type(value).__name__}) is not an exact number or a formula")
+
+
+def apply(op: str, *operands: ExprLike) -> Expr:
+    """The operation on these operands. Only the literals -n and n/m become single numbers."""
+    args = tuple([as_expr(operand) for operand in operands])
+    if op == "neg" and args[0].op == "number":
+        return number(-args[0].payload)
+    if op == "div" and all(arg.op == "number" and arg.payload.denominator == 1 for arg in args) and args[1].payload:
+        return number(args[0].payload / args[1].payload)
+    return Expr(op, args)
+
+
+def relation(op: str, left: ExprLike, right: ExprLike) -> Statement:
+    return Statement(op, (as_expr(left), as_expr(right)))
+
+
+def connect(op: str, *parts: Statement) -> Statement:
+    """``and`` and ``or`` take any number of parts: with none they are true and false."""
+    flat: list[Statement] = []
+    for part in parts:
+        if not isinstance(part, Statement):
+            raise InputError(f"`{op}` joins statements, not {part!r}; for an equation write Eq(a, b)")
+        flat.extend(part.args if part.op == op and op in ("and", "or") else [part])
+    return flat[0] if len(flat) == 1 and op in ("and", "or") else Statement(op, tuple(flat))
+
+
+def postorder(root: Node, children: Callable[[Any], tuple[Node, ...]] | None = None) -> Iterator[Any]:
+    """Each distinct node once, arguments first, without recursion. ``children`` narrows where to descend."""
+    seen: set[Node] = set()
+    stack = [(root, False)]
+    while stack:
+        node, expanded = stack.pop()
+        if expanded:
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            stack.append((node, True))
+            stack.extend([(arg, False) for arg in reversed(children(node) if children else node.args)])
+
+
+def fold(
+    root: Node, combine: Callable[[Any, list[T]], T], children: Callable[[Any], tuple[Node, ...]] | None = None
+) -> T:
+    """``combine(node, results for its children)``, from the leaves up.
+
+    >>> fold(variable("x") * 2 + 1, lambda node, sizes: 1 + sum(sizes))
+    5
+    """
+    results: dict[Node, T] = {}
+    for node in postorder(root, children):
+        results[node] = combine(node, [results[arg] for arg in (children(node) if children else node.args)])
+    return results[root]

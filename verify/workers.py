@@ -1,0 +1,106 @@
+"""Spawned worker processes. Arb's precision is per process, and only a process can be stopped inside a C call."""
+
+import faulthandler
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+_ORPHAN_GRACE_SECONDS = 5
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class WorkerDied(RuntimeError):
+    """The process ended during the call: it was killed, ran out of memory or crashed in C."""
+
+
+def available_cores() -> int:
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def process_pool(jobs: int) -> Executor:
+    """Processes that do not import the caller's script, leave Ctrl-C to their parent, and end with it.
+
+    ``shutdown(kill_workers=True)`` stops them at once.
+    """
+    import loky
+
+    environment = {**_ONE_THREAD, "PYTHONHASHSEED": "0"}
+    return loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),), env=environment)  # type: ignore[no-any-return]
+
+
+def _follow(parent: int) -> None:
+    import psutil
+
+    def exit_with_parent() -> None:
+        owner = psutil.Process(parent)
+        while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
+            threading.Event().wait(0.5)
+
+    def watch() -> None:
+        try:
+            exit_with_parent()
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # standard output belongs to the parent's results
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _bounded(seconds: float, function: Callable[..., T], *args: Any) -> T:
+    # Should the parent be killed during a long C call, only this watchdog, which needs no GIL, can end the worker.
+    faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True, file=2)
+    try:
+        return function(*args)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+class Worker:
+    """One process, started on first use and replaced after a time-out or a crash.
+
+    >>> with Worker() as worker:
+    ...     worker.call(pow, 2, 10, seconds=30)
+    1024
+    """
+
+    def __init__(self) -> None:
+        self._pool: Any = None
+
+    def start(self) -> None:
+        """Wait for the process, so that starting it does not count against a call's time."""
+        if self._pool is None:
+            self._pool = process_pool(1)
+            self._pool.submit(int).result()
+
+    def call(self, function: Callable[..., T], *args: Any, seconds: float) -> T:
+        """Raises ``TimeoutError``, ``WorkerDied``, or whatever the function raised."""
+        future = None
+        try:
+            self.start()
+            future = self._pool.submit(_bounded, seconds, function, *args)
+            return future.result(seconds)  # type: ignore[no-any-return]
+        except BrokenExecutor as failure:
+            future = None
+            raise WorkerDied("the worker process ended: it crashed, ran out of memory or was killed") from failure
+        finally:
+            if future is None or not future.done():
+                self.stop()
+
+    def stop(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool is not None:
+            pool.shutdown(kill_workers=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.stop()
