@@ -1,0 +1,16 @@
+from .chain_rule import chain_rule_formulas as chain_rule_formulas
+from .chain_rule import chain_rule_values as chain_rule_values
+from .chain_rule import inner_derivatives as inner_derivatives
+from .chain_rule import inner_function as inner_function
+from .chain_rule import jump_balls as jump_balls
+from .chain_rule import jump_modes as jump_modes
+from .hermite import Mode as Mode
+from .hermite import hermite_balls as hermite_balls
+from .hermite import hermite_modes as hermite_modes
+from .hermite import modes_formula as modes_formula
+from .symbolic import HermiteSystem as HermiteSystem
+from .symbolic import chain_rule_matrix as chain_rule_matrix
+from .symbolic import hermite_polynomial as hermite_polynomial
+from .symbolic import hermite_solution as hermite_solution
+from .symbolic import hermite_system as hermite_system
+from .symbolic import one_sided_matrix as one_sided_matrix
