@@ -254,6 +254,8 @@ def _place_ticks(axis: Axis, scale: Scale, ticks: tuple[float, ...]) -> None:
 
 
 def _power_of_ten(value: float) -> str:
+    if not 0 < value < math.inf:  # a spare tick beyond the axis may leave the range of doubles
+        return ""
     return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
 
 
