@@ -83,3 +83,6 @@ from .arithmetic import truth as truth
 from .arithmetic import Undefined as Undefined
 from .arithmetic import Unresolved as Unresolved
 from .arithmetic import precision as precision
+from .fourier import FourierNetwork as FourierNetwork
+from .fourier import load_network as load_network
+from .fourier import save_network as save_network

@@ -14,3 +14,14 @@ from .symbolic import hermite_polynomial as hermite_polynomial
 from .symbolic import hermite_solution as hermite_solution
 from .symbolic import hermite_system as hermite_system
 from .symbolic import one_sided_matrix as one_sided_matrix
+from .network import FourierNetwork as FourierNetwork
+from .network import Layer as Layer
+from .network import Neuron as Neuron
+from .sign import SIGN_FIRST_LAYER as SIGN_FIRST_LAYER
+from .sign import SIGN_STEP_LAYER as SIGN_STEP_LAYER
+from .sign import first_layer as first_layer
+from .sign import phi as phi
+from .sign import sign_network as sign_network
+from .storage import load_network as load_network
+from .storage import save_network as save_network
+from .values import values_at as values_at

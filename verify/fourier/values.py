@@ -1,0 +1,75 @@
+"""A network's values at exact points, with every digit right."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+
+from flint import arb
+
+from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, bits_for, decimal_text
+from verify.errors import InputError, NotReached
+from verify.formula import Expr, ExprLike, as_expr, parse
+from verify.fourier.network import FourierNetwork
+from verify.limits import DIGITS
+
+Point = ExprLike | str
+
+_MOST_EXTRA_BITS = 2**15
+_ZERO_PLACES = 1_000  # beyond the digits asked for; a value that is still not told from 0 there is given as a bound
+
+
+def enclose_values(network: FourierNetwork, points: Iterable[Point], *, digits: int = 15) -> list[Enclosure]:
+    """Enclosures of relative width under 10^-digits, or tiny ones around a value that cannot be told from 0."""
+    return _refined(network, points, digits, lambda value: value.has_digits(digits))
+
+
+def values_at(network: FourierNetwork, points: Iterable[Point], *, digits: int = 30) -> list[str]:
+    """The values, correctly rounded. ``0e-1030`` is one that is zero to 1,030 decimal places.
+
+    >>> from verify.fourier import sign_network
+    >>> values_at(sign_network(3), ["1/3", "-1e-20", 0], digits=10)
+    ['0.9902934517', '-6.283185307e-20', '0']
+    """
+
+    def is_settled(value: Enclosure) -> bool:
+        rounds_alike = Decimal(decimal_text(value.lower, digits)) == Decimal(decimal_text(value.upper, digits))
+        return rounds_alike or value.has_digits(digits + _ZERO_PLACES)  # a tie, which may round either way
+
+    return [
+        f"0e-{digits + _ZERO_PLACES}" if value.width and 0 in value else decimal_text(value.midpoint, digits)
+        for value in _refined(network, points, digits, is_settled)
+    ]
+
+
+def _refined(
+    network: FourierNetwork, points: Iterable[Point], digits: int, is_settled: Callable[[Enclosure], bool]
+) -> list[Enclosure]:
+    floor = Fraction(1, 2 * 10 ** (DIGITS.check(digits) + _ZERO_PLACES))
+
+    @cache
+    def evaluator(extra_bits: int) -> Callable[[Expr], arb]:
+        return network.evaluator(Balls(bits_for(digits) + extra_bits))
+
+    def at(x: Expr) -> Enclosure:
+        extra_bits = 32 + 2 * network.depth  # a ball widens by a bit or two in each layer
+        while extra_bits <= _MOST_EXTRA_BITS:
+            try:
+                value = Enclosure.from_arb(evaluator(extra_bits)(x))
+                if is_settled(value) or (0 in value and value.width < floor):
+                    return value
+            except Unresolved:
+                pass
+            except Undefined as failure:
+                raise InputError(f"the point {x} is not a real number: {failure}") from failure
+            extra_bits *= 2
+        raise NotReached(f"the value at {x} cannot be found to {digits} digits; the point or a weight is too uncertain")
+
+    return [at(x) for x in [_exact(point) for point in points]]
+
+
+def _exact(point: Point) -> Expr:
+    x = parse(point) if isinstance(point, str) else as_expr(point)
+    if x.variables:
+        raise InputError(f"the point {x} is not a number; write one such as 0.25, -1/3 or pi/4")
+    return x
