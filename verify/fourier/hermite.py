@@ -7,9 +7,10 @@ nodes 1, -3, 5, -7, ... Its inverse is rational, so one solution serves balls, f
 
 from collections.abc import Sequence
 from functools import cache
+from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from flint import arb, fmpq_mat, fmpz_mat
+from flint import arb, fmpq_mat, fmpq_poly
 
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, as_expr, cos, pi, sin, sqrt, total
@@ -92,7 +93,15 @@ def multiply(matrix: fmpq_mat, vector: Sequence[Any]) -> list[Any]:
 
 @cache
 def _inverse(m: int, signs: tuple[int, ...]) -> fmpq_mat:
-    """Row s of the system is sqrt(2) (4/pi)^s times the derivative of order s of the sines, or cosines, at 1."""
+    """Row s of the system is sqrt(2) (4/pi)^s times the derivatives of order s at 1 of the sines, or the cosines.
+
+    Entry (s, j) is signs[s] * signs[j] * node_j^s, so row j of the inverse is a Lagrange polynomial, up to signs.
+    """
     nodes = [(-1) ** j * (2 * j + 1) for j in range(m + 1)]
-    system = [[signs[s % 4] * signs[j % 4] * node**s for j, node in enumerate(nodes)] for s in range(m + 1)]
-    return fmpq_mat(fmpz_mat(system)).inv()
+    vanishing = prod((fmpq_poly([-node, 1]) for node in nodes), start=fmpq_poly([1]))
+    rows = []
+    for j, node in enumerate(nodes):
+        others = vanishing // fmpq_poly([-node, 1])
+        lagrange = others / others(node)
+        rows.append([signs[j % 4] * signs[s % 4] * lagrange[s] for s in range(m + 1)])
+    return fmpq_mat(rows)

@@ -107,11 +107,7 @@ def chain_rule_matrix(m: int, z: str | sympy.Expr | None = None, x: sympy.Symbol
     >>> chain_rule_matrix(3)[3, 2]
     3*Derivative(z(x), x)*Derivative(z(x), (x, 2))
     """
-    SMOOTHNESS.check(m)
-    if z is None:
-        slopes = [sympy.Function("z")(x).diff(x, s) for s in range(1, m + 1)]
-    else:
-        slopes = _slopes(z, x, m)
+    slopes = _slopes(sympy.Function("z")(x) if z is None else z, x, SMOOTHNESS.check(m))
     names = [f"z{s}" for s in range(1, m + 1)]
     values = dict(zip(names, slopes, strict=True))
     rows = chain_rule_formulas(symbols(" ".join(names)))
@@ -148,6 +144,8 @@ def _exact(value: Any) -> sympy.Expr:
 
 def _slopes(z: str | sympy.Expr, x: sympy.Symbol, m: int) -> list[sympy.Expr]:
     formula = _exact(z)
+    if x.name not in {symbol.name for symbol in formula.free_symbols}:
+        raise InputError(f"z = {formula} does not depend on {x}; write it in {x}, or pass its variable as x")
     real = sympy.Symbol(x.name, real=True)  # SymPy differentiates sign and abs only for a real argument
     formula = formula.xreplace({symbol: real for symbol in formula.free_symbols if symbol.name == x.name})
     slopes = []
