@@ -1,0 +1,40 @@
+"""Carrying a network from [-1, 1] to another interval and another size, within the architecture."""
+
+from flint import arb
+
+from verify.arithmetic import bits_for, decimal_text, precision, to_fraction
+from verify.fourier.network import FourierNetwork, Layer, Neuron
+from verify.fourier.weights import WeightLike, as_weight, to_ball
+
+
+def rescaled(
+    network: FourierNetwork, domain: tuple[WeightLike, WeightLike], *, scale: WeightLike = 1, digits: int = 40
+) -> FourierNetwork:
+    """x -> scale * network(s), where s runs over [-1, 1] as x runs over the domain. Weights become decimals.
+
+    >>> from verify.fourier import sign_network
+    >>> rescaled(sign_network(20), (0, 100), scale=5)([49, 51]).round(12)
+    array([-5.,  5.])
+    """
+    bits = 2 * bits_for(digits)
+
+    def weights(neuron: Neuron) -> list[arb]:
+        return [to_ball(weight, bits) for weight in neuron.weights]
+
+    def decimals(*values: arb) -> Neuron:
+        return Neuron(*(decimal_text(to_fraction(value), digits) if value != 0 else 0 for value in values))
+
+    def on_x(neuron: Neuron) -> Neuron:
+        frequency, sine, cosine = weights(neuron)
+        frequency *= 2 / (upper - lower)
+        s, c = (frequency * (lower + upper) / 2).sin_cos()
+        return decimals(frequency, factor * (sine * c + cosine * s), factor * (cosine * c - sine * s))
+
+    def on_previous(neuron: Neuron) -> Neuron:
+        frequency, sine, cosine = weights(neuron)
+        return decimals(frequency / factor, factor * sine, factor * cosine)
+
+    with precision(bits):
+        lower, upper, factor = (to_ball(as_weight(value), bits) for value in (*domain, scale))
+        moved = {layer: Layer(map(on_x, layer.x), map(on_previous, layer.previous)) for layer in set(network.layers)}
+    return FourierNetwork((moved[layer] for layer in network.layers), domain)
