@@ -108,3 +108,5 @@ from .report.starter import new as new
 from .relu import glue as glue
 from .relu import strips as strips
 from .arithmetic.exact import simplify as simplify
+from .onnx_export import export as export
+from .onnx_export import to_onnx as to_onnx

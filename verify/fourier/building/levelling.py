@@ -112,7 +112,7 @@ def _spreading_layer(points: Sequence[Fraction]) -> Layer:
     spread = gaps * (1 + _STRENGTHS[:, None, None, None] * growth)
     inner = spread[..., 1:-1]
     ends = np.maximum(spread[..., [0, -1]], inner.mean(axis=-1, keepdims=True) / 2)  # a short end piece does no harm
-    unevenness = np.log(inner.sum(axis=-1) + ends.sum(axis=-1)) - np.log(inner).mean(axis=-1)
+    unevenness = np.log(inner.sum(axis=-1) + ends.sum(axis=-1)) + np.log((1 / inner).mean(axis=-1))
     i, j, k = np.unravel_index(np.argmin(unevenness), unevenness.shape)
     amplitude, phase = _STRENGTHS[i] / frequencies[j], frequencies[j] * centres[k]
     return Layer(previous=[Neuron(frequencies[j], amplitude * np.cos(phase), -amplitude * np.sin(phase))])
