@@ -110,3 +110,6 @@ from .relu import strips as strips
 from .arithmetic.exact import simplify as simplify
 from .onnx_export import export as export
 from .onnx_export import to_onnx as to_onnx
+from .report.relu import glued_figure as glued_figure
+from .report.relu import strips_figure as strips_figure
+from .fourier import train as train

@@ -4,8 +4,9 @@ import faulthandler
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
@@ -32,20 +33,17 @@ def process_pool(jobs: int) -> Executor:
     import loky
 
     environment = {**_ONE_THREAD, "PYTHONHASHSEED": "0"}
-    return loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),), env=environment)  # type: ignore[no-any-return]
+    return loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),), env=environment)
 
 
 def _follow(parent: int) -> None:
     import psutil
 
-    def exit_with_parent() -> None:
-        owner = psutil.Process(parent)
-        while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
-            threading.Event().wait(0.5)
-
     def watch() -> None:
         try:
-            exit_with_parent()
+            owner = psutil.Process(parent)
+            while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         finally:
             os._exit(1)
 
@@ -73,20 +71,28 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: Any = None
+        self._closed = False
+        self._lock = threading.Lock()  # another thread may close it at any moment
 
     def start(self) -> None:
         """Wait for the process, so that starting it does not count against a call's time."""
         if self._pool is None:
-            self._pool = process_pool(1)
-            self._pool.submit(int).result()
+            self._submit(int).result()
+
+    def _submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        with self._lock:
+            if self._closed:
+                raise WorkerDied("the worker was closed")
+            self._pool = self._pool or process_pool(1)
+            return self._pool.submit(function, *args)
 
     def call(self, function: Callable[..., T], *args: Any, seconds: float) -> T:
         """Raises ``TimeoutError``, ``WorkerDied``, or whatever the function raised."""
         future = None
         try:
             self.start()
-            future = self._pool.submit(_bounded, seconds, function, *args)
-            return future.result(seconds)  # type: ignore[no-any-return]
+            future = self._submit(_bounded, seconds, function, *args)
+            return future.result(seconds)
         except BrokenExecutor as failure:
             future = None
             raise WorkerDied("the worker process ended: it crashed, ran out of memory or was killed") from failure
@@ -95,12 +101,18 @@ class Worker:
                 self.stop()
 
     def stop(self) -> None:
-        pool, self._pool = self._pool, None
+        """End the process. The next call starts another."""
+        with self._lock:
+            pool, self._pool = self._pool, None
         if pool is not None:
             pool.shutdown(kill_workers=True)
+
+    def close(self) -> None:
+        self._closed = True
+        self.stop()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self.stop()
+        self.close()

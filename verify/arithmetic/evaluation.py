@@ -28,7 +28,7 @@ def evaluate(formula: Expr, arithmetic: Arithmetic[T], values: Values | None = N
     Traceback (most recent call last):
     verify.arithmetic.base.Undefined: division by zero
     """
-    return evaluator(formula, arithmetic)(values or {})  # type: ignore[no-any-return]
+    return evaluator(formula, arithmetic)(values or {})
 
 
 def truth(statement: Statement, arithmetic: Arithmetic[Any], values: Values | None = None) -> Any:

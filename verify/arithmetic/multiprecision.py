@@ -51,7 +51,11 @@ class Multiprecision(Arithmetic[Any]):
     def operation(self, op: str) -> Callable[..., Any]:
         mp = self.context
         own: dict[str, Callable[..., Any]] = {
-            "pi": lambda: +mp.pi, "e": lambda: +mp.e, "div": operator.truediv, "min": min, "max": max,
+            "pi": lambda: +mp.pi,
+            "e": lambda: +mp.e,
+            "div": operator.truediv,
+            "min": min,
+            "max": max,
             "cbrt": lambda value: mp.sign(value) * mp.cbrt(abs(value)),
         }
         function = own.get(op) or RING.get(op) or getattr(mp, _SPELLINGS.get(op, op))

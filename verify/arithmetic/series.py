@@ -177,4 +177,4 @@ class Series(Arithmetic[Any]):
             raise Unresolved("the series is shorter than the order asked for")
         for coefficient in value.coeffs():
             finite(coefficient)
-        return value  # type: ignore[no-any-return]
+        return value

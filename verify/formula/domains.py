@@ -135,9 +135,15 @@ def parse_domain(text: str) -> dict[str, Interval]:
 def as_domains(on: str | Iterable[str] | Mapping[str, Interval | str]) -> dict[str, Interval]:
     """Domains from one text, several texts, or a mapping from names to intervals or their texts."""
     if isinstance(on, Mapping):
-        return {name: span if isinstance(span, Interval) else parse_interval(span) for name, span in on.items()}
+        return _without_repeats([(name, _as_interval(name, span)) for name, span in on.items()])
     texts = [on] if isinstance(on, str) else on
     return _without_repeats([pair for text in texts for pair in parse_domain(text).items()])
+
+
+def _as_interval(name: str, span: Interval | str) -> Interval:
+    if not isinstance(span, Interval | str):
+        raise InputError(f'the domain of {name} must be an interval, such as closed(0, 1) or "[0, 1)", not {span!r}')
+    return span if isinstance(span, Interval) else parse_interval(span)
 
 
 def _without_repeats(pairs: list[tuple[str, Interval]]) -> dict[str, Interval]:

@@ -14,12 +14,17 @@ RELATION_SIGNS = {"lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "
 _LEAVES = {"pi": r"\pi", "e": r"\mathrm{e}", "infinity": r"\infty", "and": r"\text{true}", "or": r"\text{false}"}
 _LETTERS = {
     **{name: f"\\{name}" for name in GREEK.values()},
-    "l": r"\ell", "eps": r"\varepsilon", "epsilon": r"\varepsilon",
+    "l": r"\ell",
+    "eps": r"\varepsilon",
+    "epsilon": r"\varepsilon",
 }
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
 _FUNCTION_NAMES = {
     **{op: f"\\{op}" for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log", "min", "max")},
-    "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "sign": r"\operatorname{sgn}",
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+    "sign": r"\operatorname{sgn}",
 }
 _TALL = re.compile(r"\\(frac|sum|int|begin|lim)")
 

@@ -21,9 +21,17 @@ CHOICE, IMPLICATION, DISJUNCTION, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUC
 COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
 _LEVELS = {
-    "if": CHOICE, "implies": IMPLICATION, "or": DISJUNCTION, "and": CONJUNCTION,
+    "if": CHOICE,
+    "implies": IMPLICATION,
+    "or": DISJUNCTION,
+    "and": CONJUNCTION,
     **dict.fromkeys(COMPARISONS, COMPARISON),
-    "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "beside": PRODUCT, "^": POWER,
+    "+": SUM,
+    "-": SUM,
+    "*": PRODUCT,
+    "/": PRODUCT,
+    "beside": PRODUCT,
+    "^": POWER,
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _FACTOR_NAME = re.compile(r"[a-eijkm-z][0-9_]*|l")  # x(1 - x) is a product, but f(x) and gamma(x) are calls

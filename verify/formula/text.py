@@ -24,8 +24,12 @@ Printed = tuple[str, int]  # the text, and how tightly it binds
 
 _INFIX = {
     **{op: (f" {sign} ", COMPARISON) for sign, op in COMPARISONS.items()},
-    "add": (" + ", SUM), "sub": (" - ", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT),
-    "and": (" and ", CONJUNCTION), "or": (" or ", DISJUNCTION),
+    "add": (" + ", SUM),
+    "sub": (" - ", SUM),
+    "mul": ("*", PRODUCT),
+    "div": ("/", PRODUCT),
+    "and": (" and ", CONJUNCTION),
+    "or": (" or ", DISJUNCTION),
 }
 _LEAVES = {"pi": "pi", "e": "E", "infinity": "oo", "and": "True", "or": "False"}
 _LATEX_NOISE = re.compile(r"\\(?:left|right|mathrm|operatorname|text|mathcal|mathbb|[,;!: ])|[{}\\]")

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from verify.errors import InputError
 from verify.limits import FORMULA_LENGTH
 
-GREEK = {
-    unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): name
-    for name in "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega".split()  # noqa: SIM905
-}
+GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθκμνξπρστφχψω"} | {"λ": "lambda"}
 _SIGNS = {
     **dict.fromkeys("−–—‐", "-"),
     **dict.fromkeys("×·⋅∗∙", "*"),
@@ -19,8 +16,19 @@ _SIGNS = {
     **dict.fromkeys("≥⩾≧", ">="),
     **dict.fromkeys("⇒⟹→", " implies "),
     **dict.fromkeys("\u200b\ufeff\u2061\u2062", " "),
-    "≠": "!=", "∣": "|", "∞": " oo ", "∈": " in ", "∧": " and ", "∨": " or ", "¬": " not ", "ˆ": "^",
-    "⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")", "ℓ": "l",
+    "≠": "!=",
+    "∣": "|",
+    "∞": " oo ",
+    "∈": " in ",
+    "∧": " and ",
+    "∨": " or ",
+    "¬": " not ",
+    "ˆ": "^",
+    "⌊": " floor(",
+    "⌋": ")",
+    "⌈": " ceil(",
+    "⌉": ")",
+    "ℓ": "l",
 }
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿˣ]+")
 _VULGAR_FRACTION = re.compile("([0-9]*)([¼-¾⅐-⅞])")

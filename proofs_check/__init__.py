@@ -1,0 +1,1 @@
+"""The two sources, one module a result, written on the public API of `verify` alone."""

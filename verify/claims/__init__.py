@@ -1,0 +1,1 @@
+"""Stating claims, checking them, and running a whole paper."""

@@ -1,0 +1,157 @@
+"""Finding papers: installed ones through an entry point, and a user's own in a file."""
+
+import difflib
+import importlib
+import os
+import pkgutil
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+from zlib import crc32
+
+from verify.claims.paper import Claim, Entry, Paper
+from verify.errors import InputError
+
+E = TypeVar("E", bound=Entry)
+Selector = str | os.PathLike[str] | Paper | Claim
+
+
+def select(selectors: Iterable[Selector]) -> list[Entry]:
+    """The entries named, or with none the whole catalogue, with every claim that they rest on, in the papers' order."""
+    selectors = list(selectors)
+    chosen = [entry for selector in selectors for entry in _matching(selector)] if selectors else _installed("")
+    needed = dict.fromkeys(chosen)
+    for entry in chosen:  # grows as it goes
+        if isinstance(entry, Claim):
+            for premise in filter(None, (*entry.uses, entry.corrected)):
+                if premise not in needed:
+                    needed[premise] = None
+                    chosen.append(premise)
+    by_id: dict[str, Entry] = {}
+    for entry in needed:
+        if by_id.setdefault(entry.id, entry) is not entry:
+            raise InputError(f"two claims have the id {entry.id}; give each Paper its own prefix=")
+    papers = dict.fromkeys(entry.paper for entry in needed)
+    return [entry for paper in papers for entry in paper.in_order() if entry in needed]
+
+
+def _matching(selector: Selector) -> list[Entry]:
+    if isinstance(selector, Claim):
+        return [selector]
+    if isinstance(selector, Paper):
+        return _entries([selector], selector.title)
+    if isinstance(selector, os.PathLike) or selector.endswith(".py"):
+        return _entries(_papers_in([load_file(Path(selector))]), str(selector))
+    return _starting_with(selector, _installed(selector.partition("/")[0]))
+
+
+def claims_named(start: str, file: Path | None = None) -> list[Claim]:
+    """The claims whose ids start so, in a file or in the catalogue, without those that they rest on."""
+    entries = _installed(start.partition("/")[0]) if file is None else _matching(file)
+    return _starting_with(start, [entry for entry in entries if isinstance(entry, Claim)])
+
+
+def _starting_with(selector: str, installed: list[E]) -> list[E]:
+    prefix = selector.strip("/")
+    # figure-1 is a start of figure-10, and lemma-1/odd of lemma-1/oddness: a whole name wins.
+    whole = [entry for entry in installed if f"{entry.id}/".startswith(f"{prefix}/")]
+    found = whole or [entry for entry in installed if entry.id.startswith(prefix)]
+    if not found:
+        names = {part for entry in installed for part in (entry.id, f"{entry.paper.prefix}/{entry.result}")}
+        nearest = difflib.get_close_matches(prefix, sorted(names), n=1)
+        hint = f"did you mean {nearest[0]}?" if nearest else "`verify list` shows them all"
+        raise InputError(f"no claim's id starts with {selector}; {hint}")
+    return found
+
+
+def _entries(papers: list[Paper], source: str) -> list[Entry]:
+    entries = [entry for paper in papers for entry in paper.entries.values()]
+    if not any(isinstance(entry, Claim) for entry in entries):
+        raise InputError(f"{source} states no claims; `verify new FILE.py` writes a starter")
+    return entries
+
+
+@cache
+def _entry_points() -> list[EntryPoint]:
+    return sorted(entry_points(group="verify.papers"), key=lambda point: point.name)
+
+
+def _installed(name: str) -> list[Entry]:
+    """The papers of the entry point with this name, or of all if there is none such."""
+    points = _entry_points()
+    wanted = [point for point in points if point.name == name] or points
+    papers = _papers_in(module for point in wanted for module in _with_submodules(point.load()))
+    return _entries(papers, "the installed catalogue")
+
+
+def _with_submodules(package: ModuleType) -> Iterator[ModuleType]:
+    yield package
+    for found in pkgutil.iter_modules(getattr(package, "__path__", ())):
+        yield importlib.import_module(f"{package.__name__}.{found.name}")
+
+
+def _papers_in(modules: Iterable[ModuleType]) -> list[Paper]:
+    values = (value for module in modules for value in vars(module).values())
+    return list(dict.fromkeys(value for value in values if isinstance(value, Paper)))
+
+
+def load_file(path: Path) -> ModuleType:
+    """Run a claims file afresh, as a module that can import its neighbours."""
+    if not path.is_file():
+        raise InputError(f"there is no file {path}; `verify new {path}` writes a starter")
+    location = path.resolve()
+    module = ModuleType(f"verify_file_{crc32(os.fsencode(location)):08x}")
+    module.__file__ = str(location)
+    sys.modules[module.__name__] = module
+    if str(location.parent) not in sys.path:
+        sys.path.append(str(location.parent))
+    try:
+        with redirect_stdout(sys.stderr):
+            exec(compile(location.read_bytes(), location, "exec"), vars(module))
+    except (Exception, SystemExit) as failure:
+        raise InputError(f"cannot load {path}: {describe(failure, str(location))}") from failure
+    return module
+
+
+def describe(failure: BaseException, source_file: str) -> str:
+    """An exception in one line, with the place in the paper's own file."""
+    lines = [frame.lineno for frame in traceback.extract_tb(failure.__traceback__) if frame.filename == source_file]
+    cause = str(failure) if isinstance(failure, InputError) else f"{type(failure).__name__}: {failure}"
+    return f"{cause} ({Path(source_file).name}, line {lines[-1]})" if lines else cause
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a worker finds an entry. One from a notebook has no file, and travels whole."""
+
+    id: str
+    module: str
+    file: str | None
+    whole: Entry | None
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Address":
+        module = sys.modules.get(entry.function.__module__)
+        findable = module and module.__name__ != "__main__" and entry.paper in _papers_in([module])
+        file = getattr(module, "__file__", None) if findable else None
+        return cls(entry.id, entry.function.__module__, file, None if file else entry)
+
+    @property
+    def is_installed(self) -> bool:
+        return any(f"{self.module}.".startswith(f"{point.module}.") for point in _entry_points())
+
+    def find(self) -> Entry:
+        if self.whole is not None:
+            return self.whole
+        try:
+            module = importlib.import_module(self.module)
+        except ModuleNotFoundError:
+            module = sys.modules[self.module] = load_file(Path(str(self.file)))
+        return next(paper.entries[self.id] for paper in _papers_in([module]) if self.id in paper.entries)

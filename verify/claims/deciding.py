@@ -1,0 +1,107 @@
+"""One statement, decided rigorously: by its argument, by balls, or by the prover."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, enclose, truth
+from verify.arithmetic.exact import is_zero
+from verify.claims.strategies import Point
+from verify.errors import InputError, NotReached
+from verify.formula import (
+    BINDERS,
+    RELATIONS,
+    Expr,
+    Interval,
+    Node,
+    Statement,
+    closed,
+    fold,
+    fresh_name,
+    plain,
+    postorder,
+    substitute,
+    variable,
+)
+from verify.prover.outcome import Outcome
+from verify.verdict import Verdict
+
+_BITS = 512
+_WITNESS_DIGITS = 20
+
+
+def measured_constants(statement: Statement) -> list[Any]:
+    return [node for node in postorder(statement) if node.op == "enclosed"]
+
+
+def decide(statement: Statement, argument: Any, domains: Mapping[str, Interval], *, seconds: float) -> Outcome:
+    if argument is not None:
+        return argument.decide(domains, seconds=seconds)
+    if not statement.variables:
+        with suppress(Undefined, Unresolved):
+            if truth(statement, Balls(_BITS)):
+                return Outcome(Verdict.PROVED, "ball arithmetic")
+    bare, ranges = _with_variables_for_measurements(plain(statement), domains)
+    outcome = _prove(bare, {**domains, **ranges}, seconds)
+    if ranges and outcome.verdict is Verdict.REFUTED:
+        # It fails for some value in an enclosure, which need not be the true one.
+        point = {name: value for name, value in (outcome.witness or {}).items() if name in domains}
+        confirmed = None if outcome.root else refutation(statement, point)
+        loose = Outcome(Verdict.UNDECIDED, reason="a measured value is enclosed too loosely to tell")
+        return loose if confirmed is None else confirmed
+    return outcome
+
+
+def _prove(statement: Statement, domains: Mapping[str, Interval], seconds: float) -> Outcome:
+    from verify import prover
+    from verify.prover.deduction import because
+
+    if any(node.op in BINDERS for node in postorder(statement)):
+        return because(statement).decide(domains, seconds=seconds)
+    outcome = prover.decide(statement, domains, seconds=seconds)
+    if outcome.verdict is Verdict.UNDECIDED:
+        deduced = because(statement).decide(domains, seconds=seconds / 2)
+        return outcome if deduced.verdict is Verdict.UNDECIDED else deduced
+    return outcome
+
+
+def _with_variables_for_measurements(statement: Statement, taken: Mapping[str, Any]) -> tuple[Any, dict[str, Interval]]:
+    ranges: dict[str, Interval] = {}
+
+    def combine(node: Node, args: list[Node]) -> Node:
+        if node.op != "enclosed":
+            return node.with_args(*args)
+        name = fresh_name("measured", [*taken, *ranges])
+        ranges[name] = closed(*node.payload[1:])
+        return variable(name)
+
+    return fold(statement, combine), ranges
+
+
+def refutation(statement: Statement, point: Point) -> Outcome | None:
+    """The evidence against the statement at a point of its domain, if balls confirm that it fails there."""
+    try:
+        if truth(statement, Balls(_BITS), point):
+            return None
+    except Undefined as failure:
+        return Outcome(Verdict.REFUTED, "ball arithmetic", f"undefined: {failure}", point)
+    except (Unresolved, InputError):
+        return None
+    return Outcome(Verdict.REFUTED, "ball arithmetic", "violated", point, _failing_sides(statement, point))
+
+
+def _value_at(side: Expr, point: Point) -> Enclosure:
+    value = enclose(side, point, digits=_WITNESS_DIGITS)
+    return Enclosure.exactly(0) if 0 in value and is_zero(plain(substitute(side, point))) else value
+
+
+def _failing_sides(statement: Statement, point: Point) -> tuple[Enclosure, Enclosure] | None:
+    if statement.op in RELATIONS:
+        with suppress(NotReached):
+            left, right = (_value_at(side, point) for side in statement.args)
+            return left, right
+    for part in statement.args[statement.op == "implies" :] if statement.op in ("and", "implies") else ():
+        with suppress(Unresolved):
+            if not truth(part, Balls(_BITS), point):
+                return _failing_sides(part, point)
+    return None

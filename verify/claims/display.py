@@ -1,0 +1,92 @@
+"""The statement that was checked, made ready for the report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from verify.arithmetic.enclosure import Enclosure, decimal_latex
+from verify.formula import And, Expr, Interval, Statement, fold, postorder, to_latex, to_text, variable
+from verify.formula.latex import membership_latex
+from verify.formula.text import shown_args
+
+_MOST_ROWS = 6
+_MOST_NODES = 400  # written out, a formula with shared parts can be exponentially long
+
+
+@dataclass(frozen=True)
+class Line:
+    latex: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Display:
+    """``rows`` hold together for all values in ``ranges``; ``where`` explains the names in them."""
+
+    rows: tuple[Line, ...]
+    omitted: int
+    ranges: tuple[Line, ...]
+    where: tuple[Line, ...]
+    instance: str
+
+
+def written_size(node: Expr | Statement) -> int:
+    return fold(node, lambda _, sizes: 1 + sum(sizes), shown_args)
+
+
+def display(statement: Statement, domains: Mapping[str, Interval], instance: str) -> Display:
+    rows = _rows(statement)
+    shown = [row for row in rows if written_size(row) <= _MOST_NODES][:_MOST_ROWS]
+    ranges = (Line(membership_latex(name, span), f"{name} in {span}") for name, span in domains.items())
+    return Display(
+        tuple(Line(to_latex(row), to_text(row)) for row in shown),
+        len(rows) - len(shown),
+        tuple(ranges),
+        _glossary(And(*shown)),
+        instance,
+    )
+
+
+def _rows(statement: Statement) -> list[Statement]:
+    """One row for each conjunct, but for a chain such as a <= b <= c."""
+    chains: list[list[Statement]] = []
+    for part in statement.args if statement.op == "and" else [statement]:
+        previous = chains[-1][-1] if chains else None
+        if previous is not None and part.args[:1] == previous.args[1:] and isinstance(part.args[0], Expr):
+            chains[-1].append(part)
+        else:
+            chains.append([part])
+    return [And(*chain) for chain in chains]
+
+
+def _glossary(statement: Statement) -> tuple[Line, ...]:
+    """Each name once, at its simplest use, and each measured value."""
+    lines: dict[str, tuple[int, Line]] = {}
+    pending: list[Expr | Statement] = [statement]
+    for root in pending:  # grows as definitions bring in further names
+        for node in postorder(root, shown_args):
+            if node.op == "enclosed":
+                lines.setdefault(node.payload[0], (0, _measured(node)))
+            elif node.op == "named" and written_size(node.args[0]) <= _MOST_NODES // 4:
+                use = _generic(node)
+                rank = written_size(node) + (0 if use is node else 100)
+                if node.payload not in lines:
+                    pending.append(node.args[0])
+                if rank < lines.get(node.payload, (rank + 1,))[0]:
+                    line = Line(f"{to_latex(use)} = {to_latex(use.args[0])}", f"{use} = {use.args[0]}")
+                    lines[node.payload] = rank, line
+    return tuple(line for _, line in lines.values())
+
+
+def _generic(use: Expr) -> Expr:
+    """The use of a name with a plain letter in place of each compound argument."""
+    letters = (letter for letter in "uvwst" if letter not in use.variables)
+    compound = [arg for arg in use.args[1:] if arg.args and arg.variables]
+    replacements = dict(zip(compound, map(variable, letters), strict=False))
+    return fold(use, lambda node, args: replacements[node] if node in replacements else node.with_args(*args))
+
+
+def _measured(constant: Expr) -> Line:
+    bounds = Enclosure(*constant.payload[1:])
+    value = bounds.text(8)
+    latex_sign, sign = (r"\in", "in") if value.startswith("[") else (r"\approx", "≈")
+    return Line(f"{to_latex(constant)} {latex_sign} {decimal_latex(value)}", f"{constant} {sign} {value}")
