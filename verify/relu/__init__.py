@@ -1,0 +1,5 @@
+"""ReLU networks glued across an arrangement of hyperplanes."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

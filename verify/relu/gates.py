@@ -1,0 +1,105 @@
+"""The note's building blocks, each written once in ReLUs.
+
+They take numbers, formulas or a circuit's signals, so the expression that a claim proves things about is the one
+that becomes the weights.
+
+>>> from verify.formula import variable
+>>> ramp(Fraction(1, 3)), ramp(variable("t"))
+(Fraction(1, 3), 1 - max(1 - max(t, 0), 0))
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+from verify.formula import Expr, Max
+from verify.relu.circuit import Signal
+from verify.relu.geometry.polytopes import Affine
+from verify.relu.geometry.surds import as_fraction
+
+Value = Any  # a Fraction, an Expr or a Signal
+HALF = Fraction(1, 2)
+
+
+def relu(t: Value) -> Value:
+    if isinstance(t, Signal):
+        return t.relu()
+    return Max(t, 0) if isinstance(t, Expr) else max(t, 0)
+
+
+def ramp(t: Value) -> Value:
+    """clip(t, 0, 1). Unlike relu(t) - relu(t - 1), this does not cancel in doubles when t is huge."""
+    return 1 - relu(1 - relu(t))
+
+
+def clip(t: Value, limit: Value) -> Value:
+    """t, held between -limit and limit."""
+    return limit - relu(2 * limit - relu(t + limit))
+
+
+def minimum(u: Value, v: Value) -> Value:
+    return u - relu(u - v)
+
+
+def tooth(t: Value) -> Value:
+    """The tent map of [0, 1]."""
+    return 2 * relu(t) - 4 * relu(t - HALF)
+
+
+def square(t: Value, teeth: int) -> Value:
+    """The interpolant of t^2 at the multiples of 2^-teeth in [0, 1]: too large by at most `product_error`."""
+    result = wave = t
+    for step in range(1, teeth + 1):
+        wave = tooth(wave)
+        result = relu(result) - wave * Fraction(1, 4**step)
+    return result
+
+
+def multiply(u: Value, v: Value, teeth: int) -> Value:
+    """u*v on [-1, 1]^2, within `product_error`. It is exact where a factor is 0 or 1.
+
+    >>> multiply(Fraction(1, 3), Fraction(1, 2), 3), multiply(1, Fraction(1, 7), 3)
+    (Fraction(1, 6), Fraction(1, 7))
+    """
+    plus, minus = ((relu(t) + relu(-t)) * HALF for t in (u + v, u - v))
+    return square(plus, teeth) - square(minus, teeth)
+
+
+def product_error(teeth: int) -> Fraction:
+    return Fraction(1, 4 ** (teeth + 1))
+
+
+def in_pairs(combine: Callable[[Value, Value], Value], values: Sequence[Value]) -> Value:
+    """A balanced tree, for the least depth."""
+    middle = (len(values) + 1) // 2
+    if len(values) == 1:
+        return values[0]
+    return combine(in_pairs(combine, values[:middle]), in_pairs(combine, values[middle:]))
+
+
+def total(values: Sequence[Value]) -> Value:
+    return in_pairs(operator.add, values)
+
+
+def affine(function: Affine, inputs: Sequence[Value]) -> Value:
+    terms = [x if a == 1 else as_fraction(a) * x for a, x in zip(function.gradient, inputs, strict=True) if a]
+    return total([*terms, as_fraction(function.constant)] if function.constant or not terms else terms)
+
+
+def hat(offsets: Sequence[Value]) -> Value:
+    """1 at the origin, 0 at the other whole points, and affine on each simplex of Kuhn's triangulation."""
+    rise, fall = (reduce(lambda a, b: a + relu(b - a), [relu(sign * t) for t in offsets]) for sign in (1, -1))
+    return relu(1 - rise - fall)
+
+
+def gated_by_product(gates: Sequence[Value], g: Value, limit: Fraction, teeth: int) -> Value:
+    """The note's term G*g, with g clipped to the limit, within len(gates) * limit * `product_error`."""
+    times = partial(multiply, teeth=teeth)
+    return limit * times(in_pairs(times, gates), clip(g, limit) * (1 / limit)) if gates else clip(g, limit)
+
+
+def gated_by_minimum(gates: Sequence[Value], g: Value, limit: Value) -> Value:
+    """The exact variant: g clipped to the limit times the least of the gates."""
+    return clip(g, limit * in_pairs(minimum, gates) if gates else limit)

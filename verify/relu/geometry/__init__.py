@@ -1,0 +1,1 @@
+"""Exact geometry of hyperplanes in a box: cells, strips and convex polytopes."""

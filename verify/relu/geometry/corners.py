@@ -1,0 +1,209 @@
+"""The corners of what the strips leave of the box.
+
+A *family* is a pair of parallel walls, normal . x = centre +- (fixed + delta * norm): the two edges of a strip, or
+two faces of the box. A *basis* is d families with independent normals; a side for each gives a candidate corner.
+Signs are read from doubles where an error bound allows, and exactly otherwise. A tie is broken by taking delta a
+little larger, and then by widening family i by epsilon^i, after which every corner lies on exactly d walls.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations, islice, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.relu.geometry.planes import Plane
+from verify.relu.geometry.polynomial import Crossing
+from verify.relu.geometry.surds import Surd
+
+Array = NDArray[Any]
+
+_ROUNDING = 2.0**-42  # relative to the sum of the terms' sizes: far above what some fifty roundings can add up to
+_UNDERFLOW = 1e-200
+_CANDIDATES_AT_ONCE = 1 << 15
+
+
+class Walls:
+    """The families of an arrangement: its planes first, then the box. Exact arrays hold Python integers."""
+
+    def __init__(self, planes: Sequence[Plane], dimension: int, radius: Fraction) -> None:
+        self.planes, self.dimension = len(planes), dimension
+        axes = [[radius.denominator * (i == k) for i in range(dimension)] for k in range(dimension)]
+        self.normals = np.array([*(plane.normal for plane in planes), *axes], dtype=object)
+        self.centres = np.array([*(plane.offset for plane in planes), *[0] * dimension], dtype=object)
+        self.fixed = np.array([0] * len(planes) + [radius.numerator] * dimension, dtype=object)
+        self.squares = np.array([*(plane.norm_squared for plane in planes), *[0] * dimension], dtype=object)
+        self.norms = [Surd.root(square) for square in self.squares]
+        self.rough_normals, self.rough_centres = self.normals.astype(float), self.centres.astype(float)
+        self.rough_fixed, self.rough_norms = self.fixed.astype(float), np.sqrt(self.squares.astype(float))
+        self.sides = np.array(list(product((-1, 1), repeat=dimension)))
+
+    @cached_property
+    def batches(self) -> list[Bases]:
+        subsets = combinations(range(len(self.normals)), self.dimension)
+        size = max(1, _CANDIDATES_AT_ONCE >> self.dimension)
+        return [self._solve(np.array(batch)) for batch in iter(lambda: list(islice(subsets, size)), [])]
+
+    def _solve(self, families: Array) -> Bases:
+        """Adjugates by the Faddeev-LeVerrier recursion, which needs no pivots and so runs on all bases at once."""
+        matrices, diagonal = self.normals[families], np.arange(self.dimension)
+        adjugates, power = np.ones_like(matrices), matrices.copy()
+        for step in range(1, self.dimension):
+            power[:, diagonal, diagonal] -= (power[:, diagonal, diagonal].sum(axis=1) // step)[:, None]
+            adjugates = power
+            if step < self.dimension - 1:
+                power = matrices @ adjugates
+        determinants = (matrices[:, 0, :] * adjugates[:, :, 0]).sum(axis=1)
+        adjugates[determinants < 0] *= -1
+        return Bases(families, abs(determinants), adjugates).select(determinants != 0)
+
+    def corners(self, delta: Fraction) -> list[Corners]:
+        """The corners for widths just above delta."""
+        return [Corners(self, bases, delta) for bases in self.batches if len(bases.families)]
+
+
+@dataclass(frozen=True)
+class Bases:
+    """For each basis: its families in rising order, and the inverse of their normals as adjugate/determinant > 0."""
+
+    families: Array
+    determinants: Array
+    adjugates: Array
+
+    def select(self, rows: Array) -> Bases:
+        return Bases(self.families[rows], self.determinants[rows], self.adjugates[rows])
+
+
+class Corners:
+    """The true corners among one batch of candidates. Candidate c has basis c >> d and sides ``walls.sides[c % 2^d]``."""
+
+    def __init__(self, walls: Walls, bases: Bases, delta: Fraction) -> None:
+        self.walls, self.bases, self._delta = walls, bases, delta
+        families, count = bases.families, len(bases.families) << walls.dimension
+        inverses = (bases.adjugates / bases.determinants[:, None, None]).astype(float)
+        sides = walls.sides.T
+
+        def positions(levels: Array, sizes: Array) -> Array:
+            """Rows: the coordinates, then a bound on the terms that were added to get any of them."""
+            size = (abs(inverses) @ sizes[families][:, :, None]).max(axis=1).repeat(len(walls.sides))
+            return np.vstack([(inverses @ levels).transpose(1, 0, 2).reshape(-1, count), size])
+
+        centres, fixed, norms = walls.rough_centres, walls.rough_fixed, walls.rough_norms
+        self._origins = positions(
+            centres[families][..., None] + fixed[families][..., None] * sides, abs(centres) + fixed
+        )
+        self._drifts = positions(norms[families][..., None] * sides, norms)
+        self.candidates, self.cell_signs = self._sift(count)
+
+    def _sift(self, count: int) -> tuple[Array, Array]:
+        walls, rough_delta = self.walls, float(self._delta)
+        alive, points = np.arange(count), self._origins + rough_delta * self._drifts
+        above = np.zeros((walls.planes, count), dtype=bool)
+        for family in reversed(range(len(walls.normals))):  # the box first, as it rules out most
+            offset, slack = self._rough_offsets(points, family, rough_delta)
+            margin = abs(offset) - (walls.rough_fixed[family] + rough_delta * walls.rough_norms[family])
+            is_plane = family < walls.planes
+            keep, upper = (margin > 0) == is_plane, offset > 0
+            unsure = np.flatnonzero(~(abs(margin) > slack))
+            keep[unsure], upper[unsure] = self._settle(alive[unsure], family)
+            if is_plane:
+                above[family, alive] = upper
+            if not keep.all():
+                alive, points = alive[keep], points.compress(keep, axis=1)
+        return alive, above[:, alive].T
+
+    def _rough_offsets(self, points: Array, family: int, delta: float) -> tuple[Array, Array]:
+        """normal . x - centre, and a bound on the error of comparing it with the family's half width."""
+        walls = self.walls
+        normal, centre = walls.rough_normals[family], walls.rough_centres[family]
+        size = abs(centre) + walls.rough_fixed[family] + delta * walls.rough_norms[family]
+        slack = points[-1] * (_ROUNDING * abs(normal).sum()) + (_ROUNDING * size + _UNDERFLOW)
+        return normal @ points[:-1] - centre, slack
+
+    def _split(self, candidates: Array) -> tuple[Array, Array]:
+        return candidates >> self.walls.dimension, self.walls.sides[candidates % len(self.walls.sides)]
+
+    def _settle(self, candidates: Array, family: int) -> tuple[Array, Array]:
+        """Whether each candidate is allowed by the family, and whether it is on the upper side."""
+        rows, sides = self._split(candidates)
+        own = self.bases.families[rows] == family
+        keep = own.any(axis=1)
+        upper = (sides * own).sum(axis=1) > 0
+        others = np.flatnonzero(~keep)
+        if len(others):
+            low, high = (self._beyond(candidates[others], family, side) for side in (-1, 1))
+            keep[others], upper[others] = (low == high) == (family < self.walls.planes), high
+        return keep, upper
+
+    def _exact_gaps(self, candidates: Array, family: int, side: Any) -> tuple[Array, Array, Array, Array]:
+        """Up to the determinant, normal . x less the wall's level is constant + delta * sum(weights * norms[members])."""
+        walls = self.walls
+        rows, sides = self._split(candidates)
+        families, determinants = self.bases.families[rows], self.bases.determinants[rows]
+        distinct, places = np.unique(rows, return_inverse=True)
+        shares = (walls.normals[family] @ self.bases.adjugates[distinct])[places]
+        members = np.column_stack([families, np.full(len(rows), family)])
+        weights = np.column_stack([shares * sides, -side * determinants])
+        constants = (shares * walls.centres[families]).sum(axis=1) - determinants * walls.centres[family]
+        return constants + (weights * walls.fixed[members]).sum(axis=1), weights, members, determinants
+
+    def _slope(self, weights: Array, members: Array) -> Surd:
+        norms = self.walls.norms
+        return Surd((r, c * weight) for weight, i in zip(weights, members, strict=True) for r, c in norms[i].terms)
+
+    def _beyond(self, candidates: Array, family: int, side: int) -> Array:
+        """Whether normal . x exceeds the level of this wall."""
+        constants, weights, members, determinants = self._exact_gaps(candidates, family, side)
+        rough = (constants / determinants).astype(float)
+        slopes = (weights / determinants[:, None]).astype(float) * self.walls.rough_norms[members]
+        slopes *= np.where(constants == 0, 1.0, float(self._delta))[:, None]
+        gaps = rough + slopes.sum(axis=1)
+        beyond = gaps > 0
+        for i in np.flatnonzero(~(abs(gaps) > _ROUNDING * (abs(rough) + abs(slopes).sum(axis=1)) + _UNDERFLOW)):
+            slope = self._slope(weights[i], members[i])
+            widening = min((member, weight) for member, weight in zip(members[i], weights[i], strict=True) if weight)
+            beyond[i] = ((slope * self._delta + constants[i]).sign() or slope.sign() or widening[1]) > 0
+        return beyond
+
+    def _margins(self) -> Iterator[tuple[int, int, Array, Array, Array, Array, Array]]:
+        """For each wall, the corners not on it: the margin is level + delta * slope, each with its error bound."""
+        walls = self.walls
+        origins, drifts = self._origins[:, self.candidates], self._drifts[:, self.candidates]
+        for family, normal in enumerate(walls.rough_normals):
+            offset, slack = self._rough_offsets(origins, family, 0.0)
+            speed = normal @ drifts[:-1]
+            slope_slack = _ROUNDING * (drifts[-1] * abs(normal).sum() + walls.rough_norms[family]) + _UNDERFLOW
+            foreign = (self.bases.families[self.candidates >> walls.dimension] != family).all(axis=1)
+            for side in (-1, 1):
+                if family < walls.planes:
+                    facing, outward = foreign & (self.cell_signs[:, family] == (side > 0)), 1
+                else:
+                    facing, outward = foreign, -1
+                level = outward * (side * offset[facing] - walls.rough_fixed[family]) - slack[facing]
+                slope = outward * (side * speed[facing] - walls.rough_norms[family]) - slope_slack[facing]
+                yield family, side, self.candidates[facing], level, slope, slack[facing], slope_slack[facing]
+
+    def next_crossing(self) -> Crossing | None:
+        """The first width above delta at which a corner meets another wall."""
+        latest = math.inf
+        for *_, level, slope, slack, slope_slack in self._margins():
+            high_level, high_slope = level + 2 * slack, slope + 2 * slope_slack
+            closing = high_slope < 0
+            latest = min(latest, (high_level[closing] / -high_slope[closing]).min(initial=math.inf))
+        crossings = []
+        for family, side, candidates, level, slope, *_ in self._margins():
+            near = candidates[(slope < 0) & ~(level > -slope * (latest * (1 + _ROUNDING)))]
+            if len(near):
+                outward = side if family < self.walls.planes else -side
+                constants, weights, members, _ = self._exact_gaps(near, family, side)
+                for constant, row, indices in zip(constants * outward, weights * -outward, members, strict=True):
+                    if constant > 0 and (speed := self._slope(row, indices)).sign() > 0:
+                        crossings.append(Crossing(Surd.of(constant), speed))
+        return min(crossings, default=None)

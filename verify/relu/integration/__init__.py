@@ -1,0 +1,1 @@
+"""Certified integrals of |network - target|^p over polytopes."""

@@ -1,0 +1,129 @@
+"""The integral of |network - target|^p, from pieces on which both are polynomials up to a known error."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+
+from flint import arb, fmpq, fmpq_mpoly
+
+from verify.arithmetic import Enclosure, ball, precision
+from verify.relu.geometry import bernstein
+from verify.relu.geometry.polytopes import Affine, Polytope, Simplex, simplex_volume
+from verify.relu.geometry.surds import as_fraction
+from verify.relu.regional.models import Model
+
+_MOST_TERMS_IN_A_POWER = 1500
+_MOST_SIMPLICES_IN_A_PIECE = 2000
+_MOST_COEFFICIENTS = 6_000_000
+
+
+@dataclass(frozen=True)
+class Piece:
+    """On the region, the network is within ``slack`` of the sum of the terms, each a product of affine factors."""
+
+    region: Polytope
+    terms: tuple[tuple[Affine, ...], ...]
+    target: Model
+    slack: fmpq
+
+    @property
+    def uncertainty(self) -> fmpq:
+        return self.slack + self.target.error
+
+    @property
+    def degree(self) -> int:
+        return max([self.target.degree, *map(len, self.terms)])
+
+    def error_on(self, simplex: Simplex) -> fmpq_mpoly:
+        error = -self.target.on(simplex)
+        for term in self.terms:
+            factors = [bernstein.linear_form(list(map(factor, simplex))) for factor in term]
+            error = bernstein.difference(error, -math.prod(factors[1:], start=factors[0]))
+        return error
+
+    def largest_error(self) -> fmpq:
+        """A crude bound that needs no triangulation."""
+        corners = self.region.vertices
+        sizes = [math.prod(max(abs(f(v)) for v in corners) for f in term) for term in self.terms]
+        return sum(sizes, self.slack + max(map(abs, self.target.bounds(self.region))))
+
+
+def real_power(value: arb, exponent: Fraction) -> tuple[arb, arb]:
+    """Lower and upper bounds on max(value, 0)^exponent."""
+    low, high = (end ** ball(exponent) if end > 0 else arb(0) for end in (value.lower(), value.upper()))
+    return low.lower(), high.upper()
+
+
+@dataclass
+class _Sum:
+    p: Fraction
+    exact: fmpq = field(default_factory=fmpq)
+    lower: arb = field(default_factory=arb)
+    upper: arb = field(default_factory=arb)
+    unsettled: list[tuple[fmpq_mpoly, fmpq, fmpq]] = field(default_factory=list)
+    work: int = 0
+
+    def add(self, piece: Piece) -> None:
+        if piece.degree < 2 and self.p.denominator == 1:
+            return self._add_affine(piece)
+        if piece.degree < 2 and not piece.uncertainty and not any(map(_affine_error(piece), piece.region.vertices)):
+            return None
+        size = piece.region.dimension + 1
+        simplices = list(islice(piece.region.simplices(), _MOST_SIMPLICES_IN_A_PIECE + 1 if self.has_budget else 0))
+        work = len(simplices) * bernstein.term_count(size, piece.degree)
+        if not 0 < len(simplices) <= _MOST_SIMPLICES_IN_A_PIECE or work > _MOST_COEFFICIENTS // 10:
+            self.upper += real_power(arb(piece.largest_error()), self.p)[1] * piece.region.volume
+            return None
+        self.work += work
+        is_even = self.p % 2 == 0 and bernstein.term_count(size, piece.degree * int(self.p)) <= _MOST_TERMS_IN_A_POWER
+        for simplex in simplices:
+            error, volume = piece.error_on(simplex), simplex_volume(simplex)
+            if is_even:
+                self._add_near(bernstein.mean(error ** int(self.p)) * volume, volume, piece.uncertainty)
+            else:
+                self.unsettled.append((error, volume, piece.uncertainty))
+        return None
+
+    @property
+    def has_budget(self) -> bool:
+        return self.work < _MOST_COEFFICIENTS
+
+    def _add_affine(self, piece: Piece) -> None:
+        error = _affine_error(piece)
+        integral = fmpq(0)
+        if error != error.level(0):
+            parts = piece.region.split(error) if self.p % 2 else [piece.region]
+            integral = sum((abs(part.moment(error, int(self.p))) for part in parts if part), integral)
+        self._add_near(integral, piece.region.volume if piece.uncertainty else fmpq(0), piece.uncertainty)
+
+    def _add_near(self, integral: fmpq, volume: fmpq, uncertainty: fmpq) -> None:
+        """By Minkowski's inequality, the root mean moves by no more than the function does."""
+        if not uncertainty:
+            self.exact += integral
+            return
+        low, high = real_power(arb(integral / volume), 1 / self.p)
+        self.lower += real_power(low - uncertainty, self.p)[0] * volume
+        self.upper += real_power(high + uncertainty, self.p)[1] * volume
+
+
+def _affine_error(piece: Piece) -> Affine:
+    return sum((term[0] for term in piece.terms), -piece.target.tangent)
+
+
+def error_integral(pieces: Iterable[Piece], p: Fraction) -> Enclosure:
+    """The integral of the p-th power. Its ends are equal where it is known exactly."""
+    result = _Sum(p)
+    with precision(192):
+        for piece in pieces:
+            result.add(piece)
+        if result.unsettled:
+            from verify.relu.integration.subdivision import power_bounds
+
+            low, high = power_bounds(result.unsettled, p)
+            result.lower += low
+            result.upper += high
+    exact = as_fraction(result.exact)
+    lower, upper = Enclosure.from_arb(result.lower).lower, Enclosure.from_arb(result.upper).upper
+    return Enclosure(exact + max(lower, 0), exact + upper)

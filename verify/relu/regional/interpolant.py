@@ -1,0 +1,226 @@
+"""A regional network: an affine function where one will do, and otherwise an adaptive interpolant.
+
+The interpolant is a sum of hat functions on nested grids. A node that has been given no value lies on the chord
+between its two parents, so the sum is continuous however unevenly the grid is refined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, pairwise, product
+from typing import Any
+
+from flint import fmpq
+
+from verify.errors import InputError, NotReached
+from verify.relu.gates import affine, hat, relu, total
+from verify.relu.geometry.polytopes import Affine, Point, Polytope
+from verify.relu.geometry.surds import as_fraction
+from verify.relu.regional.faults import diagnose
+from verify.relu.regional.mesh import LEVELS, SIDE, Element, Mesh, Node, midpoint
+from verify.relu.regional.models import LARGEST, Model, model_of
+
+MOST_CURVED_DIMENSIONS = 3
+MOST_ELEMENTS = 40_000
+_MODEL_SHARE = 8  # a model gives node values once its error is under eps / this
+_VALUE_BITS = 24  # node values are rounded this far below eps
+_SHORT_BITS = 64
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A part of the cell on which the regional network is affine."""
+
+    region: Polytope
+    network: Affine
+    model: Model
+
+
+@dataclass(frozen=True)
+class Hat:
+    centre: Point
+    widths: Point
+    height: fmpq
+
+
+@dataclass(frozen=True)
+class Regional:
+    """``error`` bounds |g - f| on the cell, and ``peak`` bounds |f| there."""
+
+    patches: tuple[Patch, ...]
+    hats: tuple[Hat, ...]
+    error: fmpq
+    peak: fmpq
+
+    def __call__(self, inputs: Sequence[Any]) -> Any:
+        """g, of numbers, formulas or a circuit's signals."""
+        if not self.hats:
+            ordered = sorted(self.patches, key=lambda patch: patch.region.extent)
+            hinges = [
+                as_fraction(bend) * relu(inputs[0] - as_fraction(right.region.extent[0][0]))
+                for left, right in pairwise(ordered)
+                if (bend := right.network.gradient[0] - left.network.gradient[0])
+            ]
+            return total([affine(ordered[0].network, inputs), *hinges])
+        return total([as_fraction(h.height) * hat(list(map(_offset, inputs, h.centre, h.widths))) for h in self.hats])
+
+
+def _offset(x: Any, centre: fmpq, width: fmpq) -> Any:
+    return (x - as_fraction(centre)) * as_fraction(1 / width)
+
+
+def approximate(mesh: Mesh) -> Regional:
+    """A network within ``mesh.eps`` of the formula on the cell."""
+    regional = _single_piece(mesh) or _interpolant(mesh)
+    if regional.peak > LARGEST:
+        raise InputError(f"{mesh.formula} exceeds the limit of 1e100; rescale it")
+    return regional
+
+
+def is_affine(mesh: Mesh) -> bool:
+    """Whether one affine function does, to far better than eps."""
+    return _single_piece(mesh) is not None
+
+
+def _single_piece(mesh: Mesh) -> Regional | None:
+    model = model_of(mesh.formula, mesh.names, mesh.region, order=1)
+    if model is None or model.error > mesh.goal:
+        return None
+    peak = max(map(abs, model.bounds(mesh.region)))
+    return Regional((Patch(mesh.region, model.tangent, model),), (), model.error, peak)
+
+
+def _interpolant(mesh: Mesh) -> Regional:
+    if len(mesh.names) > MOST_CURVED_DIMENSIONS:
+        raise InputError(
+            f"{mesh.formula} is not affine with rational coefficients, and the problem involves {len(mesh.names)} "
+            f"coordinates; the limit for such a formula is {MOST_CURVED_DIMENSIONS}"
+        )
+    _require_bounded(mesh.roots)
+    if not mesh.eps:
+        raise InputError(f"{mesh.formula} is not affine with rational coefficients, so it needs eps > 0 or a tolerance")
+    grid = _Grid(mesh)
+    leaves = grid.refine()
+    patches = tuple(Patch(e.region, Affine.through(e.corners, values), e.certain_model) for e, values in leaves)
+    error = max(element.distance(values) for element, values in leaves)
+    return Regional(patches, tuple(grid.hats()) if len(mesh.names) > 1 else (), error, mesh.peak())
+
+
+def _require_bounded(roots: Sequence[Element]) -> None:
+    """Chase the places without a model first: resolving the formula on the way to a pole would never end."""
+    pending = list(roots)
+    for _ in range(MOST_ELEMENTS):
+        if not pending:
+            return
+        if (element := pending.pop()).model is None:
+            pending.extend(_children(element))
+    raise _too_fine(element.mesh)
+
+
+def _children(element: Element) -> list[Element]:
+    if element.level == LEVELS:
+        raise diagnose(element)
+    return element.children
+
+
+def _too_fine(mesh: Mesh) -> NotReached:
+    return NotReached(
+        f"{mesh.formula} needs more than {MOST_ELEMENTS:,} simplices, the limit, to come within "
+        f"eps = {float(mesh.eps):.3g} on its cell; raise eps or the tolerance"
+    )
+
+
+def _spacing(node: Node) -> int:
+    """The step of the coarsest grid that has this node."""
+    return min((k & -k or SIDE) for k in node)
+
+
+def _parents(node: Node) -> tuple[Node, Node]:
+    step = _spacing(node)
+    return tuple([k - (k & step) for k in node]), tuple([k + (k & step) for k in node])
+
+
+@cache
+def _neighbours(dimension: int) -> frozenset[Node]:
+    return frozenset(
+        tuple(sign * bit for bit in bits) for bits in product((0, 1), repeat=dimension) for sign in (1, -1)
+    )
+
+
+class _Grid:
+    """Node values, chosen until every element is certified."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self._mesh = mesh
+        self._given: dict[Node, fmpq] = {}
+        self._values: dict[Node, fmpq] = {}
+        self._creases: set[Node] = set()  # an element with one of these on an edge is not a single affine piece
+        self._rejected: set[Element] = set()
+        self._quantum = fmpq(2) ** (mesh.eps.p.bit_length() - mesh.eps.q.bit_length() - _VALUE_BITS)
+
+    def refine(self) -> list[tuple[Element, list[fmpq]]]:
+        while True:
+            self._values = dict(self._given)
+            leaves = [(element, list(map(self._value, element.nodes))) for element in self._leaves()]
+            failing = [element for element, values in leaves if element.distance(values) > self._mesh.eps]
+            if not failing:
+                return leaves
+            self._rejected.update(e for e in failing if all(node in self._given for node in e.nodes))
+            for element in failing:
+                for node, corner in zip(element.nodes, element.corners, strict=True):
+                    if node not in self._given:
+                        self._given[node] = self._rounded(element.certain_model(corner))
+                        self._crease(node)
+
+    def hats(self) -> Iterator[Hat]:
+        mesh = self._mesh
+        for node, value in self._given.items():
+            widths = tuple((high - low) * fmpq(_spacing(node), SIDE) for low, high in mesh.extent)
+            if height := value - self._chord(node):
+                yield Hat(mesh.point(node), widths, height)
+
+    def _rounded(self, value: fmpq) -> fmpq:
+        return value if value.height_bits() <= _SHORT_BITS else (value / self._quantum).round() * self._quantum
+
+    def _chord(self, node: Node) -> fmpq:
+        return fmpq(0) if _spacing(node) == SIDE else sum(map(self._value, _parents(node)), fmpq(0)) / 2
+
+    def _value(self, node: Node) -> fmpq:
+        if node not in self._values:
+            self._values[node] = self._chord(node)
+        return self._values[node]
+
+    def _crease(self, node: Node) -> None:
+        """Record the node, and make sure that the simplices around its edge exist."""
+        step = 2 * _spacing(node)
+        if step > SIDE or node in self._creases:
+            return
+        self._creases.add(node)
+        start, end = _parents(node)
+        directions = _neighbours(len(node))
+        for direction in directions:
+            other = tuple([k + step * move for k, move in zip(start, direction, strict=True)])
+            adjacent = tuple([(a - b) // step for a, b in zip(other, end, strict=True)]) in directions
+            if adjacent and 0 <= min(other) and max(other) <= SIDE and _spacing(other) == step:
+                self._crease(other)
+
+    def _is_leaf(self, element: Element) -> bool:
+        if element in self._rejected or element.model is None or element.model.error * _MODEL_SHARE > self._mesh.eps:
+            return False
+        if any(midpoint(a, b) in self._creases for a, b in combinations(element.nodes, 2)) and element.level < LEVELS:
+            return False
+        return element.bulge <= self._mesh.eps
+
+    def _leaves(self) -> list[Element]:
+        leaves, pending = [], list(self._mesh.roots)
+        while pending:
+            element = pending.pop()
+            if self._is_leaf(element):
+                leaves.append(element)
+            else:  # the worst first, so that a jump is found before its surroundings are resolved
+                pending.extend(sorted(_children(element), key=lambda e: e.model.error if e.model else LARGEST**4))
+            if len(leaves) + len(pending) > MOST_ELEMENTS:
+                raise _too_fine(self._mesh)
+        return leaves

@@ -1,0 +1,253 @@
+"""Taylor models: a formula on a polytope, as an exact polynomial and a bound on what that leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from flint import arb, fmpq, fmpq_mpoly
+
+from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hull, precision
+from verify.formula import Expr, fold, rational_value
+from verify.relu.geometry import bernstein
+from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex
+from verify.relu.geometry.surds import as_fmpq
+
+BITS = 128
+LARGEST = 10**100
+_SMALLEST = fmpq(1, 10**300)
+_BALLS = Balls(BITS)
+_NOT_MONOTONE = ("sin", "cos", "tan", "cosh")
+_MOST_EXPANDED_POWER = 64
+_MOST_COMMON_ZEROS = 6
+
+
+@dataclass(frozen=True)
+class Model:
+    """|formula - polynomial| <= error, almost everywhere on the region for which it was made.
+
+    The polynomial's variables are 1, then (x - centre)/scale, which lie in [-1, 1].
+    """
+
+    polynomial: fmpq_mpoly
+    error: fmpq
+    centre: Point
+    scale: Point
+
+    @property
+    def degree(self) -> int:
+        return bernstein.degree_of(self.polynomial)
+
+    def _local(self, point: Point) -> list[fmpq]:
+        return [fmpq(1), *((x - c) / s for x, c, s in zip(point, self.centre, self.scale, strict=True))]
+
+    def __call__(self, point: Point) -> fmpq:
+        return self.polynomial(*self._local(point))
+
+    @cached_property
+    def _homogeneous(self) -> fmpq_mpoly:
+        degree = self.degree
+        terms = {(degree - sum(power), *power[1:]): value for power, value in self.polynomial.terms()}
+        return self.polynomial.context().from_dict(terms)
+
+    def on(self, simplex: Simplex) -> fmpq_mpoly:
+        """The polynomial in the simplex's barycentric coordinates."""
+        return self._homogeneous.compose(*map(bernstein.linear_form, zip(*map(self._local, simplex), strict=True)))
+
+    def bounds(self, region: Polytope) -> tuple[fmpq, fmpq]:
+        """Bounds on the formula, over the model's region or a part of it."""
+        if self.degree < 2:
+            values = list(map(self, region.vertices))
+        else:
+            values = [value for simplex in region.simplices() for value in bernstein.coefficients(self.on(simplex))]
+        return min(values) - self.error, max(values) + self.error
+
+    @cached_property
+    def tangent(self) -> Affine:
+        """The polynomial's terms up to degree 1."""
+        constant, *slopes = (self.polynomial[(0, *power[1:])] for power in bernstein.exponents(len(self.centre) + 1, 1))
+        linear = Affine(tuple(slope / scale for slope, scale in zip(slopes, self.scale, strict=True)), fmpq(0))
+        return Affine(linear.gradient, constant - linear(self.centre))
+
+
+def model_of(formula: Expr, names: Sequence[str], region: Polytope, *, order: int) -> Model | None:
+    """None where the formula cannot be shown to be defined and bounded on the region.
+
+    >>> from verify.formula import parse
+    >>> model = model_of(parse("exp(x1)"), ["x1"], Polytope.box(1, 1), order=12)
+    >>> float(model.error) < 1e-9, round(float(model((fmpq(1),))), 8)
+    (True, 2.71828183)
+    """
+    algebra = _Algebra(names, region, order)
+    try:
+        with precision(BITS, order + 2):
+            return fold(formula, algebra.combine)
+    except (Undefined, Unresolved):
+        return None
+
+
+def _exact(value: arb) -> tuple[fmpq, fmpq]:
+    """A ball's midpoint and radius."""
+    if not abs(value) < LARGEST**3:
+        raise Unresolved("too large")
+    if abs(value.mid()) < _SMALLEST:
+        return fmpq(0), _above(value.abs_upper())
+    return value.mid().fmpq(), _above(value.rad())
+
+
+def _above(value: arb) -> fmpq:
+    return fmpq(0) if value.is_zero() else 2 * _SMALLEST if value < _SMALLEST else value.upper().fmpq()
+
+
+def _size(polynomial: fmpq_mpoly) -> fmpq:
+    return sum(map(abs, polynomial.coeffs()), fmpq(0))
+
+
+class _Algebra:
+    """Arithmetic on the models of one region."""
+
+    def __init__(self, names: Sequence[str], region: Polytope, order: int) -> None:
+        self.names, self.region, self.order = list(names), region, order
+        self.centre = tuple((low + high) / 2 for low, high in region.extent)
+        self.scale = tuple((high - low) / 2 for low, high in region.extent)
+        self.ring = bernstein.ring(region.dimension + 1)
+
+    def model(self, polynomial: fmpq_mpoly, error: fmpq | int = 0) -> Model:
+        return Model(polynomial, fmpq(error), self.centre, self.scale)
+
+    def constant(self, value: fmpq | int, error: fmpq | int = 0) -> Model:
+        return self.model(self.ring.constant(value), error)
+
+    def between(self, *values: arb) -> Model:
+        ends = [middle + side * radius for middle, radius in map(_exact, values) for side in (-1, 1)]
+        return self.constant((min(ends) + max(ends)) / 2, (max(ends) - min(ends)) / 2)
+
+    def combine(self, node: Expr, args: list[Model]) -> Model:
+        result = self._apply(node, args)
+        if _size(result.polynomial) + result.error > LARGEST**3:
+            raise Unresolved("too large")
+        return result
+
+    def _apply(self, node: Expr, args: list[Model]) -> Model:
+        match node.op:
+            case "number":
+                return self.constant(as_fmpq(node.payload))
+            case "variable":
+                k = self.names.index(node.payload)
+                return self.model(self.ring.gen(k + 1) * self.scale[k] + self.centre[k])
+            case "pi" | "e":
+                return self.between(_BALLS.operation(node.op)())
+            case "add" | "sub":
+                return self.add(*args, 1 if node.op == "add" else -1)
+            case "neg":
+                return self.model(-args[0].polynomial, args[0].error)
+            case "mul":
+                return self.multiply(*args)
+            case "div":
+                return self.divide(node, *args)
+            case "pow":
+                return self.power(node, *args)
+            case "abs":
+                return self.magnitude(args[0])
+            case "min" | "max":
+                gap = self.magnitude(self.add(*args, -1))
+                doubled = self.add(self.add(*args, 1), gap, 1 if node.op == "max" else -1)
+                return self.multiply(doubled, self.constant(fmpq(1, 2)))
+            case "sign" | "floor" | "ceil":
+                return self.step(node.op, args[0])
+        return self.function(node.op, args[0])
+
+    def add(self, left: Model, right: Model, sign: int = 1) -> Model:  # type: ignore[misc]
+        return self.model(left.polynomial + sign * right.polynomial, left.error + right.error)
+
+    def multiply(self, left: Model, right: Model) -> Model:
+        product = left.polynomial * right.polynomial
+        error = left.error * (_size(right.polynomial) + right.error) + right.error * _size(left.polynomial)
+        if bernstein.degree_of(product) <= (self.order if not error else 0):
+            return self.model(product, error)
+        kept = {}
+        for power, coefficient in product.terms():
+            if sum(power) > self.order:
+                error += abs(coefficient)
+            else:
+                kept[power], rounding = _exact(arb(coefficient))
+                error += rounding
+        return self.model(self.ring.from_dict(kept), _above(arb(error)))
+
+    def divide(self, node: Expr, top: Model, bottom: Model) -> Model:
+        if bottom.degree == 0 and not bottom.error and not bottom.polynomial.is_zero():
+            return self.multiply(top, self.constant(1 / bottom.polynomial.coeffs()[0]))
+        try:
+            return self.multiply(top, self.function("pow", bottom, arb(-1)))
+        except (Undefined, Unresolved):
+            if len(self.names) > 1:
+                raise
+            return self.between(self._cancelled(*node.args))
+
+    def _cancelled(self, top: Expr, bottom: Expr) -> arb:
+        """If both vanish k times at an end, each is (x - end)^k times a value of its k-th Taylor coefficient."""
+        taylor = Series(BITS, _MOST_COMMON_ZEROS)
+
+        def expansions(centre: arb) -> list[list[arb]]:
+            series = [evaluate(part, taylor, {self.names[0]: taylor.variable(centre)}) for part in (top, bottom)]
+            return [[part[k] for part in series] for k in range(_MOST_COMMON_ZEROS + 1)]
+
+        low, high = map(arb, self.region.extent[0])
+        for end in (low, high):
+            zeros = next((k for k, pair in enumerate(expansions(end)) if not all(c.is_zero() for c in pair)), 0)
+            if zeros:
+                return _BALLS.operation("div")(*expansions(hull(low, high))[zeros])
+        raise Unresolved("possibly a pole")
+
+    def power(self, node: Expr, base: Model, exponent: Model) -> Model:
+        rational = rational_value(node.args[1])
+        if rational is not None and rational.denominator == 1 and 0 <= rational <= _MOST_EXPANDED_POWER:
+            return reduce(self.multiply, [base] * int(rational), self.constant(1))
+        if node.args[1].variables:
+            return self.function("exp", self.multiply(exponent, self.function("log", base)))
+        return self.function("pow", base, evaluate(node.args[1], _BALLS))
+
+    def magnitude(self, value: Model) -> Model:
+        low, high = value.bounds(self.region)
+        if low >= 0 or high <= 0:
+            return self.model(value.polynomial * (1 if low >= 0 else -1), value.error)
+        return self.constant(max(-low, high) / 2, max(-low, high) / 2)
+
+    def step(self, op: str, value: Model) -> Model:
+        low, high = value.bounds(self.region)
+        if not value.error and low < high:
+            # A polynomial that is not constant reaches its bounds only on a set of measure zero.
+            inward = min(high - low, fmpq(1)) / 2
+            low, high = low + inward * (low.q == 1), high - inward * (high.q == 1)
+        exact = {"floor": fmpq.floor, "ceil": fmpq.ceil, "sign": lambda end: (end > 0) - (end < 0)}[op]
+        return self.between(arb(exact(low)), arb(exact(high)))
+
+    def function(self, op: str, value: Model, *parameters: arb) -> Model:
+        """The better of the function's Taylor expansion and its bare range, which needs no smoothness."""
+        low, high = value.bounds(self.region)
+        on_balls, span = _BALLS.operation(op), hull(arb(low), arb(high))
+        is_monotone = op not in _NOT_MONOTONE and (op != "pow" or low >= 0 or high <= 0)
+        flat = self.between(*(on_balls(x, *parameters) for x in ([arb(low), arb(high)] if is_monotone else [span])))
+        if value.degree == 0:
+            return flat
+        try:
+            return min(self._expansion(op, value, parameters, low, high), flat, key=lambda model: model.error)
+        except (Undefined, Unresolved):
+            return flat
+
+    def _expansion(self, op: str, value: Model, parameters: Sequence[arb], low: fmpq, high: fmpq) -> Model:
+        middle, radius = (low + high) / 2, (high - low) / 2
+        taylor = Series(BITS, self.order + 1)
+        at_middle, anywhere = (
+            taylor.finish(taylor.operation(op)(taylor.variable(centre), *parameters))
+            for centre in (arb(middle), hull(arb(low), arb(high)))
+        )
+        # In powers of (value - middle)/radius, so that the coefficients are as large as their terms.
+        unit = self.model((value.polynomial - middle) / radius, value.error / radius)
+        result = self.constant(0)
+        for k in range(self.order, -1, -1):
+            result = self.add(self.multiply(result, unit), self.between(at_middle[k] * radius**k))
+        return self.add(
+            result, self.constant(0, sum(map(abs, _exact(anywhere[self.order + 1] * radius ** (self.order + 1)))))
+        )
