@@ -113,3 +113,4 @@ from .onnx_export import to_onnx as to_onnx
 from .report.relu import glued_figure as glued_figure
 from .report.relu import strips_figure as strips_figure
 from .fourier import train as train
+from .claims.quantifiers import Family as Family
