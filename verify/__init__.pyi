@@ -114,3 +114,4 @@ from .report.relu import glued_figure as glued_figure
 from .report.relu import strips_figure as strips_figure
 from .fourier import train as train
 from .claims.quantifiers import Family as Family
+from .arithmetic.exact import Exact as Exact

@@ -6,7 +6,7 @@ from typing import Any
 
 from verify.arithmetic import require_nonempty
 from verify.claims.deciding import decide, measured_constants, refutation
-from verify.claims.display import display, written_size
+from verify.claims.display import display, ranges, written_size
 from verify.claims.hunting import Effort, hunt
 from verify.claims.paper import Claim
 from verify.claims.quantifiers import Instance
@@ -132,7 +132,7 @@ class _Check:
 
     def _scope(self) -> str:
         plan = self.claim.plan
-        parts = [f"all {name} in {interval}" for name, interval in self.domains.items()]
+        parts = [f"all {line.text}" for line in ranges(self.domains)]
         for name, listed in plan.choices(thorough=self.effort.thorough).items():
             labels = list(listed)
             if len(labels) > _MOST_LABELS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from verify.arithmetic.enclosure import Enclosure, decimal_latex
 from verify.formula import And, Expr, Interval, Statement, fold, postorder, to_latex, to_text, variable
@@ -36,14 +37,23 @@ def written_size(node: Expr | Statement) -> int:
 def display(statement: Statement, domains: Mapping[str, Interval], instance: str) -> Display:
     rows = _rows(statement)
     shown = [row for row in rows if written_size(row) <= _MOST_NODES][:_MOST_ROWS]
-    ranges = (Line(membership_latex(name, span), f"{name} in {span}") for name, span in domains.items())
     return Display(
         tuple(Line(to_latex(row), to_text(row)) for row in shown),
         len(rows) - len(shown),
-        tuple(ranges),
+        ranges(domains),
         _glossary(And(*shown)),
         instance,
     )
+
+
+def ranges(domains: Mapping[str, Interval]) -> tuple[Line, ...]:
+    """Variables that share an interval stand together, and a long family by its first and last."""
+    lines = []
+    for span, sharing in groupby(domains, key=domains.__getitem__):
+        families = (list(members) for _, members in groupby(sharing, key=lambda name: name.rstrip("_0123456789")))
+        names = [name for it in families for name in (it if len(it) < 4 else [it[0], "...", it[-1]])]
+        lines.append(Line(membership_latex(names, span), f"{', '.join(names)} in {span}"))
+    return tuple(lines)
 
 
 def _rows(statement: Statement) -> list[Statement]:

@@ -1,6 +1,7 @@
 """A tree as LaTeX, in the subset that MathML converters, KaTeX and MathJax share."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from verify.formula.constants import integer_text
@@ -52,8 +53,8 @@ def variable_latex(name: str) -> str:
     return f"{letter}_{{{index.replace('_', ',')}}}" if index else letter
 
 
-def membership_latex(name: str, domain: Interval) -> str:
-    symbol = variable_latex(name)
+def membership_latex(names: Sequence[str], domain: Interval) -> str:
+    symbol = ", ".join(r"\ldots" if name == "..." else variable_latex(name) for name in names)
     lower = r"-\infty" if domain.lower is None else to_latex(domain.lower)
     upper = r"\infty" if domain.upper is None else to_latex(domain.upper)
     if domain.lower is None and domain.upper is None:
