@@ -25,3 +25,15 @@ from .sign import sign_network as sign_network
 from .storage import load_network as load_network
 from .storage import save_network as save_network
 from .values import values_at as values_at
+from .training.breaks import Break as Break
+from .training.sampling import Sampling as Sampling
+from .training.structured import Structured as Structured
+from .training.train import train as train
+from .training.trained import Trained as Trained
+from .several_jumps import jump_factor as jump_factor
+from .several_jumps import jump_matching_network as jump_matching_network
+from .several_jumps import product_modes as product_modes
+from .several_jumps import square_wave_network as square_wave_network
+from .several_jumps import times_jump_factor as times_jump_factor
+from .certification import network_error as network_error
+from .training.reading import read_samples as read_samples

@@ -1,0 +1,78 @@
+"""`verify train`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from verify.cli.options import Json
+from verify.cli.output import print_fields, print_json, progress
+
+if TYPE_CHECKING:
+    from verify.fourier import Break, Trained
+
+
+class Method(StrEnum):
+    structured = "structured"
+    sampling = "sampling"
+
+
+def command(
+    data: Annotated[Path, typer.Argument(help="A table of samples: CSV or other text, or .npy.")],
+    out: Annotated[Path | None, typer.Option(help="Where to save the network.")] = None,
+    method: Annotated[
+        Method, typer.Option(help="Sign layers at the jumps and one solve, or the paper's sampler.")
+    ] = Method.structured,
+    width: Annotated[
+        int | None, typer.Option("-W", "--width", help="The sampler's width (40), or the structured method's largest.")
+    ] = None,
+    depth: Annotated[int | None, typer.Option("-L", "--depth", help="The largest depth (sampler: 40).")] = None,
+    seed: Annotated[int, typer.Option(help="Of the sampler, or of the samples held out.")] = 0,
+    x: Annotated[str | None, typer.Option("--x", help="The column of x: its name, or its number from 1.")] = None,
+    y: Annotated[str | None, typer.Option("--y", help="The column of y.")] = None,
+    decimal: Annotated[
+        str | None, typer.Option(help='The decimal mark, "." or ",", if the file leaves it open.')
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Fit a Fourier residual network to samples."""
+    from verify.errors import InputError
+    from verify.fourier import read_samples, save_network, train
+
+    xs, ys = read_samples(data, x=x, y=y, decimal=decimal)
+    if out and out.exists() and out.samefile(data):
+        raise InputError(f"--out would overwrite the samples in {data}; name another file")
+    with progress("layers" if method is Method.sampling else "sizes") as advance:
+        trained = train(xs, ys, method=method, W=width, L=depth, seed=seed, progress=advance)
+    summary = {"method": method, "seed": seed, "samples": len(xs), **trained.to_json()}
+    if out:
+        save_network(trained.network, out, notes={"training": summary})
+    if json:
+        print_json(summary)
+    else:
+        print_fields(_fields(trained, len(xs), out))
+
+
+def _fields(trained: "Trained", count: int, out: Path | None) -> list[tuple[str, Any]]:
+    fields = [
+        ("samples", f"{count:,} on [{trained.units.lower:.15g}, {trained.units.upper:.15g}]"),
+        ("network", f"depth {trained.depth}, {trained.neurons} neurons"),
+        ("largest amplitude", f"{trained.network.max_amplitude:.3g}"),
+    ]
+    if trained.history:
+        fields += [(f"MSE after layer {depth}", f"{error:.3g}") for depth, error in enumerate(trained.history, 1)]
+    else:
+        fields += [(found.kind, _described(found)) for found in trained.breaks] or [("breaks", "none found")]
+        fields.append(("noise", f"about {trained.noise:.2g}"))
+    if trained.outliers:
+        places = ", ".join(f"{place:.15g}" for place in trained.outliers[:5]) + ", ..." * (len(trained.outliers) > 5)
+        fields.append(("outliers", f"{len(trained.outliers):,} left out of the fit, at x = {places}"))
+    fields.append(("training MSE", f"{trained.train_mse:.3g}"))
+    if trained.held_out_mse is not None:
+        fields.append(("held-out MSE", f"{trained.held_out_mse:.3g}"))
+    return [*fields, ("saved", out or "no; give --out to keep the network")]
+
+
+def _described(found: "Break") -> str:
+    return f"in [{found.lower!r}, {found.upper!r}], of size {found.size:.4g}"

@@ -1,0 +1,102 @@
+"""One block of the sampler: Metropolis within Gibbs over its frequencies, with ridge regression for its amplitudes."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from verify.fourier.training.samples import Floats
+
+CHUNK = 2**13  # samples whose features are held at once
+
+
+def waves(frequencies: Floats, inputs: Floats, scale: Floats) -> Floats:
+    """`scale` times the sine and the cosine of each frequency at each input, in shape (frequencies, 2, inputs).
+
+    Both come from one tangent of the half angle, which NumPy vectorises where it does not vectorise sin and cos.
+
+    >>> waves(np.array([np.pi]), np.array([1 / 6]), np.array([2.0])).ravel().round(6)
+    array([1.      , 1.732051])
+    """
+    tangent = np.tan(frequencies[:, None] * (inputs / 2))
+    factor = 2 * scale / (1 + tangent * tangent)
+    result = np.empty((len(frequencies), 2, len(inputs)))
+    np.multiply(tangent, factor, out=result[:, 0])
+    np.subtract(factor, scale, out=result[:, 1])
+    return result
+
+
+def _features(frequencies: Floats, inputs: Floats, scale: Floats) -> Floats:
+    """Shape (branches, width, 2, samples), for frequencies of shape (branches, width)."""
+    return np.stack([waves(row, t, scale) for row, t in zip(frequencies, inputs, strict=True)])
+
+
+def fit_block(
+    frequencies: Floats, inputs: Floats, residual: Floats, weight: Floats, *, ridge: float
+) -> tuple[Floats, Floats]:
+    """Rows (frequency, sine, cosine) for each branch, and the block's output, in memory that suits any sample count."""
+    size, scale = 2 * frequencies.size, np.sqrt(weight / weight.sum())
+    chunks = [slice(start, start + CHUNK) for start in range(0, len(residual), CHUNK)]
+
+    @lru_cache(maxsize=1)
+    def design(index: int) -> Floats:
+        return _features(frequencies, inputs[:, chunks[index]], scale[chunks[index]]).reshape(size, -1)
+
+    gram, moments = ridge * np.eye(size), np.zeros(size)
+    for index, chunk in enumerate(chunks):
+        gram += design(index) @ design(index).T
+        moments += design(index) @ (residual[chunk] * scale[chunk])
+    amplitudes = np.linalg.solve(gram, moments)
+    output = np.concatenate([amplitudes @ design(index) for index in range(len(chunks))]) / scale
+    return np.dstack([frequencies, amplitudes.reshape(*frequencies.shape, 2)]), output
+
+
+class Block:
+    """The ridge problem of one block: each branch reads a row of `inputs`, and together they fit `residual`."""
+
+    def __init__(self, inputs: Floats, residual: Floats, weight: Floats, *, width: int, ridge: float) -> None:
+        self.inputs = inputs
+        self.scale = np.sqrt(weight / weight.sum())
+        self.target = residual * self.scale
+        self.penalty = ridge * np.eye(2 * width * len(inputs))
+
+    def solve(self, features: Floats) -> Floats:
+        """The amplitudes, as one vector."""
+        design = features.reshape(len(self.penalty), -1)
+        return np.linalg.solve(design @ design.T + self.penalty, design @ self.target)
+
+    def walk(
+        self, start: Floats, *, steps: int, strides: Sequence[float], exponent: float, random: np.random.Generator
+    ) -> Floats:
+        """The frequencies of the best iterate of a chain from `start`."""
+        branches, width = start.shape
+        moves = random.standard_normal((steps, branches, width)) * np.array(strides[:branches])[:, None]
+        # u < (new / old)^exponent, written for the squared sizes and without a division
+        thresholds = random.random((steps, branches, width)) ** (2 / exponent)
+
+        def squared_sizes(amplitudes: Floats, branch: int) -> Floats:
+            squares = amplitudes[2 * width * branch : 2 * width * (branch + 1)] ** 2
+            return squares[::2] + squares[1::2]
+
+        frequencies, features = start.copy(), _features(start, self.inputs, self.scale)
+        amplitudes = self.solve(features)
+        best, least = start, np.inf
+        for step, branch in np.ndindex(steps, branches):
+            proposal = frequencies[branch] + moves[step, branch]
+            trial = features.copy()
+            trial[branch] = waves(proposal, self.inputs[branch], self.scale)
+            proposed = self.solve(trial)
+            accepted = squared_sizes(proposed, branch) >= thresholds[step, branch] * squared_sizes(amplitudes, branch)
+            count = np.count_nonzero(accepted)
+            if count == width:
+                frequencies[branch], features, amplitudes = proposal, trial, proposed
+            elif count:
+                np.copyto(frequencies[branch], proposal, where=accepted)
+                np.copyto(features[branch], trial[branch], where=accepted[:, None, None])
+                amplitudes = self.solve(features)
+            else:
+                continue
+            misfit = self.target - amplitudes @ features.reshape(len(amplitudes), -1)
+            if (error := misfit @ misfit) < least:
+                best, least = frequencies.copy(), error
+        return best

@@ -1,0 +1,50 @@
+"""How far each sample may be from a smooth curve, judged from the samples alone."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from verify.fourier.training.samples import Floats, Samples
+
+ORDER = 8
+BLOCK = 128  # differences behind one local estimate
+QUANTILE, NORMAL_QUANTILE = 0.35, 0.4538  # low, since every jump spoils ORDER differences
+FEWEST_PLATEAUS = 48  # samples that rest on this many different values are a rounded curve, not a staircase
+
+
+def noise_levels(samples: Samples) -> Floats:
+    """A standard deviation for each sample. Detail too fine for the spacing counts as noise.
+
+    >>> x = np.linspace(-1, 1, 5000)
+    >>> y = np.sign(x) + np.random.default_rng(0).normal(0, 0.01, 5000)
+    >>> round(float(np.median(noise_levels(Samples.merged(x, y)))), 2)
+    0.01
+    """
+    sizes = np.abs(_differences(samples, order=min(ORDER, max(1, len(samples) // 8))))
+    blocks = max(1, len(sizes) // BLOCK)
+    local = np.quantile(sizes[: len(sizes) // blocks * blocks].reshape(blocks, -1), QUANTILE, axis=1) / NORMAL_QUANTILE
+    local = sliding_window_view(np.pad(local, 1, mode="edge"), 3).max(axis=1)
+    return np.maximum(local[np.minimum(np.arange(len(samples)) // BLOCK, blocks - 1)], _rounding(samples.y))
+
+
+def _differences(samples: Samples, *, order: int) -> Floats:
+    """Divided differences, scaled so that white noise keeps its variance."""
+    count = len(samples) - order
+    points = [samples.x[j : j + count] for j in range(order + 1)]
+    span = points[-1] - points[0]
+    total, norm = np.zeros(count), np.zeros(count)
+    for j, point in enumerate(points):
+        factor = np.ones(count)
+        for other in points[:j] + points[j + 1 :]:
+            factor *= span / (point - other)
+        total += factor * (samples.y[j : j + count] - samples.y[:count])
+        norm += factor**2
+    return total / np.sqrt(norm)
+
+
+def _rounding(y: Floats) -> Floats:
+    """Half the step between neighbouring values. Differences miss it where a rounded curve is flat."""
+    levels, which = np.unique(y, return_inverse=True)
+    if len(np.unique(which[1:][np.diff(y) == 0])) < FEWEST_PLATEAUS:
+        return np.zeros(len(y))
+    # the step may vary, as with a fixed number of significant digits, so take the least one nearby
+    return sliding_window_view(np.pad(np.diff(levels), 16, mode="reflect"), 32).min(axis=1)[which] / 2

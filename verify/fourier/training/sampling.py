@@ -1,0 +1,133 @@
+"""The sampler of Section 5.3. Use it to repeat the paper's experiments; the structured method is more accurate.
+
+This is a reconstruction of the algorithm of Davis, Geraci and Motamed, whose code is not public. Each block's chain
+runs on a weighted subsample, and the block's amplitudes then come from all the samples.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from verify.errors import InputError
+from verify.fourier.network import FourierNetwork, Layer
+from verify.fourier.training.metropolis import Block, fit_block
+from verify.fourier.training.samples import SEED, Floats, Units, checked
+from verify.fourier.training.trained import Trained, mean_squared_error
+from verify.limits import DEPTH, Limit
+
+SAMPLED_WIDTH = Limit("the sampler's width W", 1_000, least=1)
+STEPS = Limit("the number of Metropolis steps in a block", 1_000_000, least=1)
+
+WIDE = 16  # from this width on, nearly equal frequencies call for a stronger ridge in deep networks
+FEWEST_POINTS, POINTS_PER_AMPLITUDE = 512, 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sampling:
+    """Add layers of width W until the training MSE is under `tolerance` times the square of half the range of y.
+
+    `strides` are the standard deviations of a move in the frequencies on x and on the previous layer, with x scaled
+    to [-1, 1]. They, `ridge` and `steps` have defaults that suit the shape W by L.
+
+    >>> x = np.linspace(-1, 1, 1000)
+    >>> trained = Sampling(W=2, L=30).fit(x, np.sign(x))
+    >>> trained.train_mse < 1e-15, len(trained.history) == trained.depth
+    (True, True)
+    """
+
+    W: int = 40
+    L: int = 40
+    seed: int = 0
+    tolerance: float = 1e-15
+    ridge: float | None = None
+    strides: tuple[float, float] | None = None
+    steps: int | None = None
+    exponent: float = 10.0
+
+    def __post_init__(self) -> None:
+        SAMPLED_WIDTH.check(self.W)
+        DEPTH.check(self.L)
+        SEED.check(self.seed)
+        ridge, strides, steps = self.settings
+        STEPS.check(steps)
+        if not (len(strides) == 2 and all(0 < value < math.inf for value in (ridge, *strides, self.exponent))):
+            raise InputError("the ridge, the two strides and the exponent must be positive and finite")
+        if not self.tolerance >= 0:
+            raise InputError(f"the tolerance is {self.tolerance}; it must be 0 or more")
+
+    @property
+    def settings(self) -> tuple[float, tuple[float, float], int]:
+        """The ridge, the strides and the steps, with their defaults filled in."""
+        if self.L == 1:
+            ridge, strides, steps = 1e-13, (5.76, 5.76), 200
+        elif self.W < WIDE:
+            ridge, strides, steps = 1e-12, (5.76, 5.76), 200
+        else:
+            ridge, strides, steps = 1e-8, (100.0, 2.0), 20
+        return (
+            ridge if self.ridge is None else self.ridge,
+            strides if self.strides is None else self.strides,
+            steps if self.steps is None else self.steps,
+        )
+
+    def fit(self, x: ArrayLike, y: ArrayLike, *, progress: Callable[[int, int], None] | None = None) -> Trained:
+        """`progress` is called with the number of layers done, and L."""
+        xs, ys = checked(x, y)
+        size = np.ptp(ys) / 2 or abs(ys[0])
+        units = Units.of(xs, size=size)
+        samples = units.standard(xs, ys)
+        scatter = np.mean((ys / units.height - samples.y[np.searchsorted(samples.x, units.standard_x(xs))]) ** 2)
+        ridge, strides, steps = self.settings
+        random = np.random.default_rng(self.seed)
+        output = np.zeros(len(samples))
+        layers: list[Layer] = []
+        history: list[float] = []
+        for depth in range(1, self.L + 1):
+            inputs, residual = np.array([samples.x, output][:depth]), samples.y - output
+            points = max(FEWEST_POINTS, POINTS_PER_AMPLITUDE * 2 * self.W * len(inputs))
+            chosen, weight = _subsample(samples.weight, output, residual, points, random)
+            start = np.array([np.zeros(self.W), random.standard_normal(self.W)][:depth])
+            block = Block(inputs[:, chosen], residual[chosen], weight, width=self.W, ridge=ridge)
+            frequencies = block.walk(start, steps=steps, strides=strides, exponent=self.exponent, random=random)
+            neurons, added = fit_block(frequencies, inputs, residual, samples.weight, ridge=ridge)
+            layers.append(Layer.from_arrays(*neurons))
+            output += added
+            error = np.average((samples.y - output) ** 2, weights=samples.weight) + scatter
+            history.append(float(error) * units.height**2)
+            if progress:
+                progress(depth, self.L)
+            if history[-1] <= self.tolerance * size**2:
+                break
+        network = FourierNetwork(layers)
+        train_mse = mean_squared_error(network, units, xs, ys)
+        return Trained(network, units, train_mse=train_mse, history=tuple(history), ridge=ridge)
+
+
+def _subsample(
+    weight: Floats, output: Floats, residual: Floats, count: int, random: np.random.Generator
+) -> tuple[NDArray[np.intp], Floats]:
+    """About `count` samples, and weights under which their sums are unbiased.
+
+    They are shared equally between the data at large, the places where the residual is large, and those where the
+    output moves fast.
+    """
+    if len(weight) <= count:
+        return np.arange(len(weight)), weight
+    needs = (weight, weight * residual**2, np.abs(np.gradient(output)))
+    chance = np.sum([need / need.sum() for need in needs if need.any()], axis=0)
+    for _ in range(4):  # what a certain sample cannot use goes to the others
+        open_ = chance < 1
+        chance[open_] *= (count - np.count_nonzero(~open_)) / chance[open_].sum()
+        np.minimum(chance, 1, out=chance)
+    # one from each stratum, at a place of its own, so that no frequency is aliased
+    ends = np.cumsum(chance)
+    draws = np.arange(int(ends[-1])) + random.random(int(ends[-1]))
+    drawn, times = np.unique(np.searchsorted(ends, draws), return_counts=True)
+    picked = np.zeros(len(weight))
+    picked[drawn] = times
+    picked[chance == 1] = 1
+    chosen = np.flatnonzero(picked)
+    return chosen, (weight * picked)[chosen] / chance[chosen]
