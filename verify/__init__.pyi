@@ -115,3 +115,12 @@ from .report.relu import strips_figure as strips_figure
 from .fourier import train as train
 from .claims.quantifiers import Family as Family
 from .arithmetic.exact import Exact as Exact
+from .fourier.true_error import error as error
+from .targets import Target as Target
+from .targets import as_target as as_target
+from .measure import fourier_coefficients as fourier_coefficients
+from .measure import lp_norm as lp_norm
+from .measure import supremum as supremum
+from .prover import Outcome as Outcome
+from .prover import prove as prove
+from .prover import replay as replay

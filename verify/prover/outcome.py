@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from verify.arithmetic import Enclosure
     from verify.formula import Expr
 
+FORMAT, VERSION = "verify-proof", 1  # of a certificate
+
 
 @dataclass(frozen=True)
 class Root:

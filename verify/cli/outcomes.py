@@ -1,0 +1,44 @@
+"""How `prove` and `replay` print an outcome."""
+
+from typing import Any, NoReturn
+
+import typer
+
+from verify.cli.output import print_fields, print_json
+from verify.prover.outcome import Outcome
+
+
+def show_outcome(outcome: Outcome, *, json: bool) -> NoReturn:
+    """Print it, and exit with its verdict's code."""
+    subject = {key: value for key, value in (outcome.certificate or {}).items() if key in ("statement", "domains")}
+    if json:
+        print_json({**_as_json(outcome), **subject})
+    else:
+        domains = ", ".join(f"{name} in {span}" for name, span in subject.get("domains", {}).items())
+        fields = {
+            "verdict": outcome.verdict.value,
+            "statement": subject.get("statement"),
+            "for": domains,
+            "method": outcome.method,
+            "reason": outcome.reason,
+            "margin": outcome.margin and outcome.margin.text(),
+            "proof" if outcome.verdict.holds else "there": "\n".join(outcome.lines),
+        }
+        print_fields((label, text) for label, text in fields.items() if text)
+    raise typer.Exit(outcome.verdict.exit_code)
+
+
+def _as_json(outcome: Outcome) -> dict[str, Any]:
+    document: dict[str, Any] = {"verdict": outcome.verdict.value, "reason": outcome.reason, "method": outcome.method}
+    if outcome.witness is not None:
+        document["witness"] = {name: str(value) for name, value in outcome.witness.items()}
+    if (root := outcome.root) is not None:
+        document["witness"][root.variable] = f"the root of {root.function} = 0 in [{root.lower}, {root.upper}]"
+        document["root"] = {key: str(value) for key, value in vars(root).items()}
+    if outcome.sides is not None:
+        left, right = outcome.sides
+        gap, scale = abs(left.midpoint - right.midpoint), abs(left.midpoint)
+        apart = gap > left.width + right.width
+        digits = 15 + (int(scale / gap).bit_length() // 3 if apart else 0)  # enough to tell the two apart
+        document["sides"] = {"left": left.to_json(digits), "right": right.to_json(digits)}
+    return {**document, "lines": list(outcome.lines)}

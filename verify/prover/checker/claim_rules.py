@@ -1,0 +1,77 @@
+"""Rules that take a statement apart."""
+
+from __future__ import annotations
+
+from verify.arithmetic import Balls, Undefined, Unresolved, truth
+from verify.formula import (
+    Node,
+    Statement,
+    closed,
+    fold,
+    fresh_name,
+    rational_value,
+    side_conditions,
+    substitute,
+    total,
+    variable,
+)
+from verify.limits import REPETITIONS
+from verify.prover.checker.case_rules import whole_values
+from verify.prover.checker.goals import Box, Claim, Goal, Rejected, claim_of, goals_of, require
+
+
+def evaluate(claim: Claim, *, bits: int) -> list[Goal]:
+    """A statement about constants that ball arithmetic settles."""
+    require(not claim.domains, "the statement has variables")
+    try:
+        require(truth(claim.statement, Balls(bits)) is True, "the statement does not evaluate to true")
+    except (Undefined, Unresolved) as failure:
+        raise Rejected(str(failure)) from failure
+    return []
+
+
+def instances(claim: Claim, *, name: str) -> list[Claim]:
+    """Take the values of a whole number one by one."""
+    box = claim.box
+    return [claim_of(substitute(claim.statement, {name: value}), box) for value in whole_values(box[name])]
+
+
+def clauses(claim: Claim) -> list[Goal]:
+    """The statement is defined, and true where it is defined."""
+    statement, box = elementary(claim.statement, claim.box)
+    return list(
+        dict.fromkeys(goal for part in (*side_conditions(statement), statement) for goal in goals_of(part, box))
+    )
+
+
+def elementary(statement: Statement, box: Box) -> tuple[Statement, Box]:
+    """Finite sums and iterations written out, and each measured constant as a variable over its bounds."""
+    wider = dict(box)
+
+    def combine(node: Node, args: list[Node]) -> Node:
+        if node.op == "enclosed":
+            name = fresh_name("c", wider)
+            wider[name] = closed(*node.payload[1:])
+            return variable(name)
+        if node.op not in ("sum", "iterate"):
+            return node.with_args(*args)
+        counts = [rational_value(arg) for arg in (args if node.op == "sum" else args[1:])]
+        if any(count is None or count.denominator != 1 for count in counts) or (len(counts) == 1 and counts[0] < 0):
+            return node
+        if node.op == "sum":
+            first, last = map(int, counts)
+            REPETITIONS.check(max(last - first, 0))
+            return rewrite(total(substitute(node.args[0], {node.payload: k}) for k in range(first, last + 1)))
+        value = node.args[1]
+        for _ in range(REPETITIONS.check(int(counts[0]))):
+            require(node.payload in node.args[0].variables, "the step ignores its argument")
+            value = substitute(node.args[0], {node.payload: value})
+        return rewrite(value)
+
+    def children(node: Node) -> tuple[Node, ...]:
+        return node.args[1:] if node.op in ("sum", "iterate") else node.args
+
+    def rewrite(root: Node) -> Node:
+        return fold(root, combine, children)
+
+    return rewrite(statement), wider  # type: ignore[return-value]

@@ -1,0 +1,109 @@
+"""Following one variable: monotone from a face, convex around a curve, concave between faces, or periodic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from verify.arithmetic.exact import factor, simplify
+from verify.formula import ONE, ZERO, Expr, Interval, diff, pi, positive, postorder, reals, substitute, variable
+from verify.prover.checker.calculus_rules import concave, monotone, period, tangent
+from verify.prover.checker.case_rules import change
+from verify.prover.checker.goals import Goal
+from verify.prover.checker.numeric_rules import end_of
+from verify.prover.search.engine import Attempts, Search, size
+from verify.prover.search.guesses import solutions
+from verify.prover.search.points import generic_points, keeps_sign, rational_ends, value_at
+
+
+def _slope_sign(goal: Goal, name: str, order: int) -> int:
+    return keeps_sign(diff(goal.literal.expr, name, order), goal)
+
+
+def slope_sign(search: Search, goal: Goal, name: str, order: int = 1) -> int:
+    return search.once(_slope_sign, goal, name, order, work=size(goal.literal.expr) * 12 * order * len(goal.domains))
+
+
+def from_a_face(search: Search, goal: Goal, depth: int) -> Attempts:
+    for name, interval in goal.domains:
+        inward = slope_sign(search, goal, name)
+        point, is_open = end_of(interval, inward)
+        if inward and point is not None:
+            for strict in (False, True) if is_open and goal.literal.strict else (False,):
+                yield search.attempt(monotone, goal, depth, name=name, inward=inward, strict=strict)
+
+
+def between_faces(search: Search, goal: Goal, depth: int) -> Attempts:
+    for name, interval in goal.domains if len(goal.domains) > 1 else ():
+        if interval.lower is not None and interval.upper is not None:
+            bend = diff(goal.literal.expr, name, 2)
+            if slope_sign(search, goal, name, 2) < 0 or vanishes(bend, goal):
+                yield search.attempt(concave, goal, depth, name=name)
+
+
+def vanishes(expr: Expr, goal: Goal) -> bool:
+    """Whether the formula seems to be zero throughout."""
+    values = [value_at(expr, point, 128) for point in islice(generic_points(goal), 4)]
+    return any(value is not None for value in values) and all(value is None or value.contains(0) for value in values)
+
+
+def valleys(goal: Goal, name: str) -> list[Expr]:
+    """Curves on which the slope in this variable vanishes."""
+    slope = diff(goal.literal.expr, name)
+    found = (curve for curve in _candidate_curves(slope, goal, name) if name not in curve.variables)
+    curves = (curve for curve in found if vanishes(substitute(slope, {name: curve}), goal))
+    return [simplify(curve, goal.box) for curve in islice(curves, 1)]
+
+
+def _candidate_curves(slope: Expr, goal: Goal, name: str) -> Iterator[Expr]:
+    others = [variable(other) for other in goal.box if other != name]
+    yield from (*others, ZERO, ONE, *(-other for other in others))
+    yield from solutions(slope, name)
+    for rewrite in (False, True):
+        for base, power in factor(slope, goal.box, rewrite=rewrite)[1]:
+            if power > 0 and name in base.variables:
+                yield from solutions(base, name)
+
+
+def along_a_valley(search: Search, goal: Goal, depth: int) -> Attempts:
+    """Where the curve leaves the box, the variable's interval is widened first."""
+    for name, interval in goal.domains if len(goal.domains) > 1 else ():
+        if slope_sign(search, goal, name, 2) <= 0:
+            continue
+        for curve in search.once(valleys, goal, name, work=100 * size(goal.literal.expr)):
+            yield search.attempt(tangent, goal, depth, name=name, value=curve)
+            same = variable(name)
+            for wider in _wider(interval):
+                yield search.attempt(
+                    change,
+                    goal,
+                    depth,
+                    then=lambda widened, name=name, curve=curve: search.by(
+                        tangent, widened, depth, name=name, value=curve
+                    ),
+                    name=name,
+                    value=same,
+                    inverse=same,
+                    interval=wider,
+                )
+
+
+def _wider(interval: Interval) -> list[Interval]:
+    lower = rational_ends(interval)[0]
+    is_positive = lower is not None and (lower > 0 or (lower == 0 and interval.lower_open))
+    choices = [positive()] * is_positive + [reals(0)] * (lower is not None and lower >= 0) + [reals()]
+    return [choice for choice in choices if choice != interval]
+
+
+def periodic(search: Search, goal: Goal, depth: int) -> Attempts:
+    nodes = [node for expr, _ in goal.literals for node in postorder(expr) if node.op in ("sin", "cos", "tan")]
+    for name, interval in goal.domains:
+        rates = [simplify(diff(node.args[0], name)) for node in nodes if name in node.variables]
+        if (interval.lower is not None and interval.upper is not None) or not rates or any(r.variables for r in rates):
+            continue
+        for turns in (1, 2, 3, 4, 6, 12):
+            length = simplify(abs(2 * turns * pi / rates[0]))
+            shift = {name: variable(name) + length}
+            if all(vanishes(substitute(expr, shift) - expr, goal) for expr, _ in goal.literals):
+                yield search.attempt(period, goal, depth + 1, name=name, value=length)
+                break

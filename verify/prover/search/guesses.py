@@ -1,0 +1,127 @@
+"""Closed forms for points that matter: by solving simple equations, or by recognising digits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from flint import arb, fmpz_mat
+
+from verify import formula as f
+from verify.arithmetic import precision, to_fraction
+from verify.arithmetic.exact import coefficients, simplify
+from verify.formula import ONE, ZERO, Expr, apply, number, postorder
+from verify.prover.search.points import simplest_between, value_at
+
+_INVERSES: dict[str, Callable[[Expr], Expr]] = {
+    "exp": f.log,
+    "log": f.exp,
+    "sqrt": lambda v: v**2,
+    "cbrt": lambda v: v**3,
+    "neg": lambda v: -v,
+    "sin": f.asin,
+    "cos": f.acos,
+    "tan": f.atan,
+    "asin": f.sin,
+    "acos": f.cos,
+    "atan": f.tan,
+    "sinh": f.asinh,
+    "cosh": f.acosh,
+    "tanh": f.atanh,
+    "asinh": f.sinh,
+    "acosh": f.cosh,
+    "atanh": f.tanh,
+}
+_SHAPES: list[tuple[Callable[[arb], arb], Callable[[Expr], Expr]]] = [
+    (lambda v: v, lambda r: r),
+    (lambda v: v / arb.pi(), lambda r: r * f.pi),
+    (lambda v: v * abs(v), lambda r: f.sqrt(r) if r.payload >= 0 else -f.sqrt(-r)),
+    (arb.log, f.exp),
+    (arb.exp, f.log),
+    (lambda v: v * v * v, f.cbrt),
+    (lambda v: v * arb.pi(), lambda r: r / f.pi),
+    (lambda v: v / arb.const_e(), lambda r: r * f.E),
+    (lambda v: v * v / arb.pi(), lambda r: f.sqrt(r * f.pi)),
+]
+_ANGLES: list[tuple[Callable[[arb], arb], str]] = [(arb.tan, "atan"), (arb.sin, "asin"), (arb.cos, "acos")]
+
+
+def solutions(expr: Expr, name: str, target: Expr = ZERO) -> Iterator[Expr]:
+    """Formulas for the variable that may make ``expr`` equal to the target."""
+    if expr.op == "variable":
+        yield target
+        return
+    inside = [arg for arg in expr.args if name in arg.variables]
+    if len(inside) == 1 and expr.op in _INVERSES:
+        yield from solutions(inside[0], name, _INVERSES[expr.op](target))
+    elif len(inside) == 1 and expr.op in ("add", "sub", "mul", "div", "pow"):
+        (a, b), first = expr.args, inside[0] is expr.args[0]
+        other = b if first else a
+        moved = {
+            "add": target - other,
+            "sub": target + b if first else a - target,
+            "mul": target / other,
+            "div": target * b if first else a / target,
+            "pow": target ** (1 / b) if first else f.log(target) / f.log(a),
+        }[expr.op]
+        yield from solutions(inside[0], name, moved)
+        if expr.op == "pow" and b.op == "number" and b.payload % 2 == 0:
+            yield from solutions(inside[0], name, -moved)
+    elif inside and (parts := coefficients(expr - target, name)) is not None:
+        if len(parts) == 2:
+            yield -parts[0] / parts[1]
+        elif len(parts) == 3:
+            root = f.sqrt(parts[1] ** 2 - 4 * parts[2] * parts[0])
+            yield from ((side * root - parts[1]) / (2 * parts[2]) for side in (1, -1))
+
+
+def landmarks(expr: Expr, name: str) -> list[Expr]:
+    """The constants at which some small part of the formula vanishes."""
+    sums = [node for node in postorder(expr) if node.op in ("add", "sub") and node.variables == {name}]
+    found = (root for node in sums if node.depth <= 8 for root in solutions(node, name))
+    return list(dict.fromkeys(simplify(root) for root in found if value_at(root, {}, 256) is not None))
+
+
+def closed_forms(lower: Fraction, upper: Fraction) -> Iterator[Expr]:
+    """Constants in a narrow interval that are too simple to be there by chance."""
+    sharpness = max(0, (upper - lower).denominator.bit_length() - (upper - lower).numerator.bit_length())
+    with precision(2 * sharpness + 128):
+        span = (arb(lower.numerator) / lower.denominator).union(arb(upper.numerator) / upper.denominator)
+        for forward, back in _SHAPES:
+            if (ratio := _recognised(forward(span))) is not None:
+                yield simplify(back(ratio))
+        for forward, inverse in _ANGLES:
+            if (ratio := _recognised(forward(span))) is not None and value_at(apply(inverse, ratio), {}) is not None:
+                for angle in (apply(inverse, ratio), -apply(inverse, ratio)):
+                    if (turns := _recognised((span - value_at(angle, {}, 2 * sharpness + 64)) / arb.pi())) is not None:
+                        yield simplify(angle + turns * f.pi)
+        if sharpness >= 36:
+            yield from _from_relations(span.mid(), sharpness)
+
+
+def _recognised(span: arb) -> Expr | None:
+    if not span.is_finite() or not abs(span) < 2**64 or not span.rad() > arb(2) ** -20000:
+        return None
+    lower, upper = to_fraction(span.lower()), to_fraction(span.upper())
+    ratio = simplest_between(lower, upper)
+    return number(ratio) if ratio.denominator**2 * (upper - lower) < Fraction(1, 8) else None
+
+
+def _relation(values: list[arb], sharpness: int) -> list[int] | None:
+    """Small whole numbers that combine the values to nearly zero."""
+    rows = [
+        [*(int(i == j) for j in range(len(values))), int(to_fraction(value) * 2**sharpness)]
+        for i, value in enumerate(values)
+    ]
+    first = [int(entry) for entry in fmpz_mat(rows).lll().tolist()[0][:-1]]
+    return first if max(map(abs, first)) ** len(values) < 2 ** (sharpness - 10) and first[0] else None
+
+
+def _from_relations(value: arb, sharpness: int) -> Iterator[Expr]:
+    if (found := _relation([value * value, value, arb(1)], sharpness)) and (
+        gap := found[1] ** 2 - 4 * found[0] * found[2]
+    ) > 0:
+        yield from ((side * f.sqrt(gap) - found[1]) / number(2 * found[0]) for side in (ONE, -ONE))
+    for constant, ball in ((f.pi, arb.pi()), (f.E, arb.const_e()), (f.log(2), arb.const_log2())):
+        if found := _relation([value, ball, arb(1)], sharpness):
+            yield simplify(-(found[1] * constant + found[2]) / found[0])

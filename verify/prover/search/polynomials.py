@@ -1,0 +1,116 @@
+"""Polynomials on an orthant: order the variables, pass to their differences, and read off the signs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import Any
+
+from flint import fmpq_mpoly
+
+from verify.arithmetic.exact import as_polynomials, simplify
+from verify.formula import ZERO, Expr, Interval, variable
+from verify.prover.checker.algebra_rules import rewrite
+from verify.prover.checker.case_rules import change, order
+from verify.prover.checker.goals import Goal
+from verify.prover.checker.ranges import exactly
+from verify.prover.search.engine import Attempts, Search, Step, Stuck, size
+from verify.prover.search.points import rational_ends
+from verify.prover.search.subdivision import by_ranges
+
+Plan = tuple[Any, ...]  # empty if no coefficient is negative; else two variables, and a plan for each as the larger
+_MOST_ROUNDS = 6
+_MOST_TERMS_TRIED = 400_000
+
+
+def on_an_orthant(search: Search, goal: Goal, depth: int) -> Attempts:
+    found = search.once(_planned, search, goal, min(depth, 1)) if len(goal.domains) > 1 else None
+    if found is not None:
+        try:
+            yield _shifted(search, goal, *found)
+        except Stuck:
+            return
+
+
+def _planned(search: Search, goal: Goal, effort: int) -> tuple[list[tuple[str, Expr, int]], Plan] | None:
+    """The corner and direction for each variable, and the plan that works from there."""
+    search.spend(20 * size(goal.literal.expr))
+    top, bottom, atoms = as_polynomials(goal.literal.expr, goal.box, rewrite=False)
+    if not bottom.is_constant() or any(atom.op != "variable" for atom in atoms) or not atoms:
+        return None
+    names, generators = [atom.payload for atom in atoms], top.context().gens()
+    for corners in _corners(goal, names):
+        shifts = [exactly(at.payload) + side * g for (_, at, side), g in zip(corners, generators, strict=True)]
+        planner = _Planner(search, names, _MOST_TERMS_TRIED if effort else _MOST_TERMS_TRIED // 20)
+        for rounds in range(_MOST_ROUNDS + 1):
+            if (plan := planner.plan((top / bottom).compose(*shifts), rounds)) is not None:
+                return corners, plan
+    return None
+
+
+def _corners(goal: Goal, names: Sequence[str]) -> list[list[tuple[str, Expr, int]]]:
+    box, choices = goal.box, []
+    if all((lower := rational_ends(box[name])[0]) is not None and lower >= 0 for name in names):
+        choices.append([(name, ZERO, 1) for name in names])
+    for preferred in (1, -1):
+        corner = []
+        for name in names:
+            ends = [(name, box[name].lower, 1), (name, box[name].upper, -1)][::preferred]
+            corner += [(name, at, side) for name, at, side in ends if at is not None and at.op == "number"][:1]
+        if len(corner) == len(names) and corner not in choices:
+            choices.append(corner)
+    return choices
+
+
+class _Planner:
+    def __init__(self, search: Search, names: Sequence[str], allowance: int) -> None:
+        self._search, self._names, self._allowance = search, names, allowance
+
+    def plan(self, polynomial: fmpq_mpoly, rounds: int) -> Plan | None:
+        self._allowance -= len(polynomial) + 20
+        self._search.spend(len(polynomial) // 4 + 5)
+        if min(polynomial.coeffs(), default=0) >= 0:
+            return ()
+        if not rounds or self._allowance < 0 or sum(polynomial.coeffs()) < 0:
+            return None
+        generators = polynomial.context().gens()
+        for i, j in combinations(range(len(self._names)), 2):
+            plans = []
+            for larger in (i, j):
+                moved = [generators[i] + generators[j] if k == larger else g for k, g in enumerate(generators)]
+                if (plan := self.plan(polynomial.compose(*moved), rounds - 1)) is None:
+                    break
+                plans.append(plan)
+            else:
+                return self._names[i], self._names[j], *plans
+        return None
+
+
+def _shifted(search: Search, goal: Goal, corners: Sequence[tuple[str, Expr, int]], plan: Plan) -> Step:
+    if not corners:
+        return _ordered(search, goal, plan)
+    (name, at, side), interval, same = corners[0], goal.box[corners[0][0]], variable(corners[0][0])
+    reached = (at is interval.lower and not interval.lower_open) or (at is interval.upper and not interval.upper_open)
+    ray = Interval(ZERO, None, lower_open=not reached)
+    if at is ZERO and side > 0 and interval == ray:
+        return _shifted(search, goal, corners[1:], plan)
+    value, inverse = (
+        (same, same) if at is ZERO and side > 0 else (at + same, same - at) if side > 0 else (at - same,) * 2
+    )
+    then: Callable[[Goal], Step] = lambda moved: _shifted(search, moved, corners[1:], plan)
+    return search.by(change, goal, 0, then=then, name=name, value=value, inverse=inverse, interval=ray)
+
+
+def _ordered(search: Search, goal: Goal, plan: Plan) -> Step:
+    if plan:
+        name, second, *plans = plan
+
+        def then(case: Goal) -> Step:
+            return _ordered(search, case, plans[name not in case.origin])
+
+        return search.by(order, goal, 0, then=then, name=name, second=second)
+    search.spend(30 * size(goal.literal.expr))
+    expanded = simplify(goal.literal.expr)
+    if by_ranges(Goal((goal.literal._replace(expr=expanded),), goal.domains)) is None:
+        raise Stuck(goal, "the coefficients do not show the sign")
+    return search.by(rewrite, goal, 0, literal=0, value=expanded)

@@ -1,0 +1,158 @@
+"""Covering a box with cells on which a literal is bounded away from zero, the most doubtful cell first."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from flint import arb
+
+from verify.arithmetic import precision, to_fraction
+from verify.formula import number, postorder
+from verify.prover.checker.cells import Cell, gradient, halves, holds_on
+from verify.prover.checker.goals import Goal
+from verify.prover.checker.numeric_rules import Bound, Cut, cover, dyadic, enclosing_cell
+from verify.prover.checker.ranges import Range, Ranges
+from verify.prover.search.engine import Fails, Search, Step, Stuck, weight
+from verify.prover.search.points import BITS, fails_at, lies_in, simplest_between, value_at
+
+_FIRST_ORDER, _LAST_ORDER = 6, 60
+_FARTHEST = 2**256
+
+
+@dataclass(eq=False)
+class _Piece:
+    cell: Cell
+    bits: int
+    entry: Cut | Bound | None = None
+    children: list[_Piece] = field(default_factory=list)
+
+
+def by_ranges(goal: Goal, bits: int = BITS) -> Step | None:
+    """A proof with one cell, if plain ranges give one."""
+    with precision(bits):
+        cell = enclosing_cell(goal)
+        index = next((i for i, literal in enumerate(goal.literals) if holds_on(literal, cell, 0)), None)
+    return None if index is None else Step(cover, {"cells": [(index, 0, bits)], "bits": bits})
+
+
+def narrowness(side: Range) -> int:
+    """How many leading bits the two ends share, counting from the units at least."""
+    if not side.bounded:
+        return 0
+    width, size = to_fraction(side.upper) - to_fraction(side.lower), max(1, abs(to_fraction(side.lower)))
+    return _log2(size / width) if width > 0 else 2**20
+
+
+def _log2(value: Fraction) -> int:
+    return value.numerator.bit_length() - value.denominator.bit_length()
+
+
+def middle(side: Range) -> Fraction:
+    """A short dyadic point well inside, halfway in magnitude if the side spans many."""
+    if side.lower < 0 and not side.lower.is_finite() and not side.upper > 0:
+        return -middle(Range(side.upper.neg(exact=True), arb.pos_inf()))
+    if not side.bounded:
+        start = to_fraction(side.lower) if side.lower >= 0 else None
+        return Fraction(0) if start is None else Fraction(2) ** max(0, _log2(start + 1) * 3 // 2 + (start >= 1))
+    lower, upper = to_fraction(side.lower), to_fraction(side.upper)
+    small, large = sorted([abs(lower), abs(upper)])
+    if lower * upper > 0 and large > 32 * small:
+        return Fraction(2) ** ((_log2(small) + _log2(large)) // 2) * (1 if lower > 0 else -1)
+    if lower * upper < 0 and large < 8 * small:
+        return Fraction(0)
+    grain = Fraction(2) ** (_log2(upper - lower) - 3) if upper > lower else Fraction(1)
+    return round((lower + upper) / 2 / grain) * grain
+
+
+class Subdivision:
+    """``watch`` sees each narrow cell that resists, and may end the search by raising."""
+
+    def __init__(self, search: Search, goal: Goal, watch: Callable[[Cell], None] | None = None) -> None:
+        self._search, self._goal, self._watch = search, goal, watch
+        self._count = 0
+        self._waiting: list[tuple[float, int, _Piece]] = []
+
+    def run(self, *, cells: int, finest: int, bits: int = BITS) -> Step:
+        with precision(bits + BITS):
+            root = _Piece(enclosing_cell(self._goal), bits)
+        self._settle(root)
+        while self._waiting:
+            piece = heapq.heappop(self._waiting)[2]
+            name = self._axis(piece)
+            point, fineness = middle(piece.cell[name]), narrowness(piece.cell[name])
+            if self._watch is not None:
+                self._watch(piece.cell)
+            if self._count > cells or fineness > finest or abs(point) > _FARTHEST:
+                raise Stuck(self._goal, "the two sides come too close to be told apart", piece.cell)
+            piece.entry = (name, point)
+            needed = max(piece.bits, BITS * (1 + (fineness + 24) // BITS))
+            piece.children = [_Piece(half, needed) for half in halves(piece.cell, name, dyadic(point))]
+            for child in piece.children:
+                self._settle(child)
+        pieces = reversed(list(postorder(root, lambda piece: tuple(reversed(piece.children)))))  # type: ignore[arg-type]
+        return Step(cover, {"cells": [piece.entry for piece in pieces], "bits": bits + BITS})
+
+    def _settle(self, piece: _Piece) -> None:
+        """Bound a literal on the cell, or queue it."""
+        self._count += 1
+        goal, several = self._goal, len(self._goal.domains) > 1
+        order = 1 if several else min(_FIRST_ORDER + self._count // 24, _LAST_ORDER)
+        self._search.spend(20 + weight(goal) * (2 + 2 * len(goal.domains) + order // 3) * (1 + piece.bits // 512))
+        centre = {name: middle(side) for name, side in piece.cell.items()}
+        values = self._values(piece, centre)
+        promising = [i for i, value in enumerate(values) if value is None or not value < 0]
+        with precision(piece.bits):
+            for form in (0, order):
+                for index in promising:
+                    if holds_on(goal.literals[index], piece.cell, form):
+                        piece.entry = (index, form, piece.bits)
+                        return
+        if not promising:
+            self._report(piece.cell, centre)
+        doubt = max((float(value) for value in values if value is not None), default=0.0)
+        if not all(side.bounded for side in piece.cell.values()):
+            doubt = math.inf
+        heapq.heappush(self._waiting, (doubt, -self._count, piece))
+
+    def _values(self, piece: _Piece, centre: dict[str, Fraction]) -> list[arb | None]:
+        """The literals at the centre, raising the piece's precision while none stands clear of the rounding."""
+        for bits in (piece.bits, 2 * piece.bits, 4 * piece.bits):
+            values = [value_at(expr, centre, bits) for expr, _ in self._goal.literals]
+            clear = [value for value in values if value is not None and value.rel_accuracy_bits() > 16]
+            if len(clear) == len(values) or any(value > 0 for value in clear):
+                piece.bits = bits
+                break
+        return values
+
+    def _report(self, cell: Cell, centre: dict[str, Fraction]) -> None:
+        """Every literal is false at the centre: offer the simplest such point nearby."""
+        for shrink in (2, 8, 64, 2**12, 2**30, None):
+            point = {}
+            for name, value in centre.items():
+                side = cell[name]
+                width = to_fraction(side.upper) - to_fraction(side.lower) if side.bounded else Fraction(1)
+                reach = abs(width) / shrink if shrink else 0
+                whole = self._goal.box[name].integer
+                point[name] = number(round(value) if whole else simplest_between(value - reach, value + reach))
+            if lies_in(point, self._goal) and fails_at(self._goal, point):
+                raise Fails(point)
+
+    def _axis(self, piece: _Piece) -> str:
+        """The variable that contributes most to the width of the bound."""
+        cell, names = piece.cell, tuple(piece.cell)
+        if len(names) == 1:
+            return names[0]
+        if unbounded := [name for name in names if not cell[name].bounded]:
+            return min(unbounded, key=lambda name: abs(middle(cell[name])))
+        widths = {name: float(side.upper - side.lower) for name, side in cell.items()}
+        with precision(piece.bits):
+            ranges = Ranges()
+            slopes = ranges.of(gradient(self._goal.literals[0].expr, names), cell)
+        if len(self._goal.literals) > 1 or not (ranges.regular and all(slope.bounded for slope in slopes)):
+            return max(names, key=widths.__getitem__)
+        spread = {name: float(s.upper - s.lower) * widths[name] for name, s in zip(names, slopes, strict=True)}
+        return max(names, key=lambda name: (spread[name], widths[name]))
