@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from math import factorial
 from operator import mul
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_mpoly, fmpz_mpoly_ctx
 
@@ -20,6 +20,7 @@ from verify.limits import SMOOTHNESS
 
 Side = Literal[-1, 1]
 Exact = int | Fraction
+R = TypeVar("R", fmpq_poly, fmpz_mpoly)
 
 
 def inner_function(x: Expr) -> Expr:
@@ -87,26 +88,30 @@ def chain_rule_values(derivatives: Sequence[Exact]) -> fmpq_mat:
     """
     m = SMOOTHNESS.check(len(derivatives) - 1)
     taylor = fmpq_poly([fmpq(z.numerator, z.denominator) / factorial(s) for s, z in enumerate(derivatives)])
-    rows = _recursion(m, fmpq_poly([1]), taylor.derivative(), fmpq_poly.derivative)
+    slope = taylor.derivative()
+    rows = _recursion(m, fmpq_poly([1]), lambda w: slope.mul_low(w, m), fmpq_poly.derivative)
     return fmpq_mat([[w[0] for w in row] + [0] * (m + 1 - len(row)) for row in rows])
 
 
-def _recursion(m: int, one: Any, slope: Any, derivative: Callable[[Any], Any]) -> list[list[Any]]:
+def _recursion(m: int, one: R, times_slope: Callable[[R], R], derivative: Callable[[R], R]) -> list[list[R]]:
     """Row s holds w_0^s, ..., w_s^s."""
     rows = [[one]]
     for s in range(m):
         w = rows[s]
-        rows.append([derivative(w[0]), *(derivative(w[j]) + slope * w[j - 1] for j in range(1, s + 1)), slope * w[s]])
+        between = [derivative(w[j]) + times_slope(w[j - 1]) for j in range(1, s + 1)]
+        rows.append([derivative(w[0]), *between, times_slope(w[s])])
     return rows
 
 
 @cache
 def _general_rows(m: int) -> list[list[fmpz_mpoly]]:
     ring = fmpz_mpoly_ctx.get(("z", m + 1), "lex")
-    slopes, zero = ring.gens(), ring.constant(0)
-    return _recursion(
-        m, ring.constant(1), slopes[0], lambda w: sum((w.derivative(k) * slopes[k + 1] for k in range(m)), zero)
-    )
+    slopes = ring.gens()
+
+    def derivative(w: fmpz_mpoly) -> fmpz_mpoly:
+        return sum((w.derivative(k) * slopes[k + 1] for k in range(m)), ring.constant(0))
+
+    return _recursion(m, ring.constant(1), lambda w: slopes[0] * w, derivative)
 
 
 def _outer_data(

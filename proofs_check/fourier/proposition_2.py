@@ -1,0 +1,117 @@
+"""Proposition 2: Hermite interpolation by antiperiodic trigonometric polynomials at an even number of nodes."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations
+from math import factorial, prod
+from operator import mul
+from typing import Any
+
+from flint import acb, acb_mat, arb, fmpq
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._complex import Complex, wave
+from verify import (
+    And,
+    Enclosure,
+    Expr,
+    Implies,
+    Interval,
+    Rational,
+    Statement,
+    enclosed,
+    for_each,
+    forall,
+    integers,
+    must_refute,
+    named,
+    pi,
+    precision,
+    reals,
+    right_open,
+    sampled,
+    sin,
+    wider,
+)
+
+_BITS = 1024
+_AGREEMENT = Rational(1, 10**30)
+
+
+class Nodes(tuple[Fraction, ...]):
+    """Interpolation nodes, as multiples of pi."""
+
+    def __str__(self) -> str:
+        return f"pi * ({', '.join(map(str, self))})"
+
+
+NODES = [
+    Nodes(map(Fraction, text.split()))
+    for text in (
+        "0 1/2",
+        "0 999/1000",
+        "1/3 1001/3000",
+        "0 1/4 1/2 3/4",
+        "1/100 1/50 5/7 99/100",
+        "0 1/6 1/3 1/2 2/3 5/6",
+        "0 1/1000 1/500 2/5 3/7 10/11",
+    )
+]
+
+
+def drawn_nodes() -> Any:
+    from hypothesis import strategies
+
+    place = strategies.integers(0, 719).map(lambda n: Fraction(n, 720))
+    counts = strategies.sampled_from([2, 4, 6])
+    return counts.flatmap(lambda n: strategies.sets(place, min_size=n, max_size=n)).map(sorted).map(Nodes)
+
+
+@paper.claim("proposition-2/antiperiodic")
+@must_refute(offset=0)
+@forall(k=integers(), x=reals())
+def antiperiodic(k: Expr, x: Expr, *, offset: int = 1) -> Statement:
+    r"""Each term $e^{i(2k+1)x}$ of $S$ changes sign over a shift by $\pi$, so $S$ does."""
+    before = wave((2 * k + offset) * x)
+    return wave((2 * k + offset) * (x + pi)).equals(Complex(-before.real, -before.imaginary))
+
+
+@paper.claim("proposition-2/distinct-nodes")
+@must_refute(b=Interval(Rational(0), pi))
+@forall(a=right_open(0, pi), b=right_open(0, pi))
+def distinct_nodes(a: Expr, b: Expr) -> Statement:
+    r"""No factor of the determinant vanishes for distinct nodes in $[0, \pi)$. One would with both 0 and $\pi$."""
+    return Implies(a < b, sin(b - a) > 0)
+
+
+def _determinant(nodes: Sequence[Fraction], m: int) -> Enclosure:
+    """Its modulus, by elimination in balls on the conditions as printed."""
+    count = len(nodes) * (m + 1)
+    rates = [2 * k + 1 for k in range(-count // 2, count // 2)]
+    with precision(_BITS):
+        places = [arb(fmpq(node.numerator, node.denominator)) for node in nodes]
+        rows = [[acb(0, n) ** s * acb(n * x).exp_pi_i() for n in rates] for x in places for s in range(m + 1)]
+        return Enclosure.from_arb(abs(acb_mat(rows).det()))
+
+
+@paper.claim(
+    "proposition-2/unique-interpolant",
+    uses=[antiperiodic, distinct_nodes],
+    cites="Delvos, for all nodes and orders",
+    covers="Proposition 2",
+)
+@must_refute(extra_power=1)
+@sampled(nodes=drawn_nodes, examples=10)
+@for_each(nodes=NODES, m=wider(range(4), thorough=range(4, 7)))
+def unique_interpolant(nodes: Nodes, m: int, *, extra_power: int = 0) -> Statement:
+    r"""The $N = n(m+1)$ conditions have a determinant $D \ne 0$, so any data have exactly one interpolant.
+
+    The verdict rests on an enclosure of $|D|$ for the listed nodes and orders. It also agrees to 30 digits with the
+    confluent Vandermonde product, which is never 0.
+    """
+    size = enclosed("|D|", _determinant(nodes, m))
+    pairs = reduce(mul, (2 * sin((b - a) * pi) for a, b in combinations(nodes, 2)))
+    scale = prod(factorial(s) * 2**s for s in range(m + 1)) ** len(nodes)
+    product = scale * named(r"\left(\prod_{i<j} 2 \sin(x_j - x_i)\right)", pairs) ** ((m + 1) ** 2 + extra_power)
+    return And(size > 0, abs(size / product - 1) < _AGREEMENT)

@@ -1,0 +1,216 @@
+"""Proposition 3: the trigonometric polynomial with prescribed derivatives at -1 and 1."""
+
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._complex import Complex, dot, split, wave
+from proofs_check.fourier._hermite_data import ANY_REALS, ORDERS, by_side, worked_out
+from verify import (
+    And,
+    Balls,
+    Enclosure,
+    Eq,
+    Equation,
+    Expr,
+    Family,
+    Max,
+    Rational,
+    Statement,
+    as_expr,
+    enclosed,
+    evaluate,
+    for_each,
+    forall,
+    fourier,
+    must_refute,
+    named,
+    pi,
+    precision,
+    reals,
+    sampled,
+    simplify,
+    symbols,
+    total,
+    wider,
+)
+
+x, t = symbols("x t")
+
+_BITS = 400
+_AGREEMENT = Rational(1, 10**40)
+
+
+@paper.claim("proposition-3/scaling")
+@must_refute(stretch=2)
+@for_each(s=ORDERS)
+@forall(n=reals())
+def scaling(s: int, n: Expr, *, stretch: int = 4) -> Statement:
+    r"""The derivatives of $S$ at 0 and $\pi/2$ are $(4/\pi)^s$ times those of $H$ at $-1$ and 1.
+
+    Here $H(x) = S((x+1)\pi/4)$. Checked for $S(t) = e^{int}$ with any $n$, and so for every sum of such terms.
+    """
+    outer, composed = wave(n * t), wave(n * ((x + 1) * pi / 4))
+    for _ in range(s):
+        outer, composed = outer.derivative("t"), composed.derivative("x")
+    factor = Complex((stretch / pi) ** s)
+    return And(
+        outer.at(t=0).named(f"S^{{({s})}}(0)").equals(factor * composed.at(x=-1).named(f"H^{{({s})}}(-1)")),
+        outer.at(t=pi / 2).named(rf"S^{{({s})}}(\pi/2)").equals(factor * composed.at(x=1).named(f"H^{{({s})}}(1)")),
+    )
+
+
+@paper.claim("proposition-3/phases", covers="(24)")
+@must_refute(turn=-1)
+@forall(u=reals(), v=reals(), n=reals(), x=reals())
+def phases(u: Expr, v: Expr, n: Expr, x: Expr, *, turn: int = 1) -> Statement:
+    r"""A term of $S((x+1)\pi/4)$ with coefficient $a = u + iv$ is the term of (24) with $c = a e^{in\pi/4}$."""
+    a = Complex(u, v)
+    return (a * wave(n * (x + 1) * pi / 4)).equals((a * wave(turn * n * pi / 4)).named("c") * wave(n * pi / 4 * x))
+
+
+@cache
+def _term_derivative(quarters: int, order: int) -> Complex:
+    return wave(quarters * pi / 4 * x) if order == 0 else _term_derivative(quarters, order - 1).derivative("x")
+
+
+@cache
+def _term_at(quarters: int, order: int, end: int) -> Complex:
+    term = _term_derivative(quarters, order).at(x=end)
+    return Complex(simplify(term.real), simplify(term.imaginary))
+
+
+@cache
+def _coefficients(m: int) -> dict[int, Complex]:
+    """SymPy's solution, by 2k + 1."""
+    return dict(zip(range(-2 * m - 1, 2 * m + 2, 2), map(split, fourier.hermite_solution(m).values()), strict=True))
+
+
+def _derivative(modes: list[tuple[int, Expr, Expr]], order: int, end: int) -> Expr:
+    """Of the real H with these sine and cosine amplitudes."""
+    terms = [_term_at(n, order, end) for n, *_ in modes]
+    return total(a * term.imaginary + b * term.real for (_, a, b), term in zip(modes, terms, strict=True))
+
+
+@paper.claim("proposition-3/interpolation", covers="Proposition 3")
+@must_refute(mirror=-1)
+@for_each(m=ORDERS)
+@forall(alpha=ANY_REALS, beta=ANY_REALS)
+def interpolation(m: int, alpha: Family, beta: Family, *, mirror: int = 1) -> Statement:
+    """The suite's $H$, a sum of $m + 1$ real sine-cosine pairs, meets every Hermite condition for symbolic data.
+
+    Each term is differentiated directly, and the sums cancel in exact arithmetic.
+    """
+    data = by_side(m, alpha, beta)
+    modes = fourier.hermite_modes(*data.values())
+    return And(
+        *(
+            Eq(named(f"H^{{({s})}}({end})", worked_out(_derivative(modes, s, mirror * end), m)), datum)
+            for end in data
+            for s, datum in enumerate(data[end])
+        )
+    )
+
+
+@paper.claim("proposition-3/real-data", uses=[interpolation], covers=["Proposition 3", "(24)"])
+@must_refute(conjugate=1)
+@for_each(m=ORDERS)
+@forall(alpha=ANY_REALS, beta=ANY_REALS)
+def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> Statement:
+    r"""For real data the exact coefficients of (24) are $c_{\pm n} = (b_n \mp i a_n)/2$, so $H$ is real.
+
+    Here $a_n$ and $b_n$ are the sine and cosine amplitudes of that real $H$, and Theorems 2 and 3 need it to be real.
+    The coefficients are linear in the data, so they also solve the problem for complex data.
+    """
+    coefficients, parts = _coefficients(m), []
+    for n, sine, cosine in fourier.hermite_modes(*by_side(m, alpha, beta).values()):
+        a, b = named(f"a_{{{n}}}", sine), named(f"b_{{{n}}}", cosine)
+        for k, turn in ((n, conjugate), (-n, 1)):
+            c = coefficients[k].named(f"c_{{{k}}}")
+            parts += [Eq(worked_out(2 * c.real - b, m), 0), Eq(worked_out(2 * c.imaginary - turn * a, m), 0)]
+    return And(*parts)
+
+
+@cache
+def _entry_error(entry: Any, quarters: int, order: int, end: int) -> tuple[Expr, Expr]:
+    found, wanted = split(entry), _term_at(quarters, order, end)
+    return simplify(found.real - wanted.real), simplify(found.imaginary - wanted.imaginary)
+
+
+@paper.claim("proposition-3/system", covers=["Proposition 3", "(24)"])
+@must_refute(mirror=-1)
+@for_each(m=ORDERS)
+def system(m: int, *, mirror: int = 1) -> Statement:
+    r"""Each entry of the matrix $M$ that SymPy derives is exactly the derivative $T$ of a term of (24) at an end.
+
+    The rows are the $2(m+1)$ conditions, and the columns the terms.
+    """
+    rows = fourier.hermite_system(m).matrix.tolist()
+    conditions = [(s, mirror * end) for end in (-1, 1) for s in range(m + 1)]
+    errors = dict.fromkeys(
+        part
+        for row, (s, end) in zip(rows, conditions, strict=True)
+        for entry, n in zip(row, _coefficients(m), strict=True)
+        for part in _entry_error(entry, n, s, end)
+    )
+    return Eq(named(r"\max_{j,k} |M_{jk} - T_{jk}|", Max(*map(abs, errors))), 0)
+
+
+@paper.claim("proposition-3/solution", uses=[real_data, system], covers="Proposition 3")
+@must_refute(scale=2)
+@for_each(m=wider([0, 1, 3], thorough=[2, *ORDERS[4:]]))
+@forall(alpha=ANY_REALS, beta=ANY_REALS)
+def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statement:
+    """The exact solution $c$ solves the square system for all data, so $M$ is invertible and $H$ is unique.
+
+    The claims that this one uses show it up to $m = 12$. For the listed orders the product is also multiplied out.
+    """
+    conditions, parts = fourier.hermite_system(m), []
+    for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):
+        product = dot(map(split, row), _coefficients(m).values())
+        found = Complex(worked_out(product.real, m), worked_out(product.imaginary, m))
+        parts.append(found.named(f"(Mc)_{{{index}}}").equals(split(scale * datum)))
+    return And(*parts)
+
+
+def _drawn_data() -> Any:
+    from verify.fourier.strategies import hermite_data
+
+    return hermite_data(max_order=5)
+
+
+def _uneven_data(m: int) -> tuple[list[Fraction], list[Fraction]]:
+    return [Fraction((-2) ** s, s + 3) for s in range(m + 1)], [Fraction(7 - s**2, 5) for s in range(m + 1)]
+
+
+@paper.claim("proposition-3/enclosures", covers="Proposition 3")
+@must_refute(offset=Fraction(1, 10**30))
+@sampled(data=_drawn_data, examples=10)
+@for_each(data={f"a list of order {m}": _uneven_data(m) for m in (1, 4, 9)})
+def enclosures(data: tuple[list[Fraction], list[Fraction]], *, offset: Fraction = Fraction(0)) -> Statement:
+    """The same solution in ball arithmetic, which the certified errors use, meets the conditions to 40 decimals."""
+    with precision(_BITS):
+        balls = ([evaluate(as_expr(datum + offset), Balls(_BITS)) for datum in side] for side in data)
+        modes = [(n, Enclosure.from_arb(a), Enclosure.from_arb(b)) for n, a, b in fourier.hermite_balls(*balls)]
+    amplitudes = [(n, enclosed(f"a_{{{n}}}", a), enclosed(f"b_{{{n}}}", b)) for n, a, b in modes]
+    return And(
+        *(
+            abs(named(f"H^{{({s})}}({end})", _derivative(amplitudes, s, end)) - datum) < _AGREEMENT
+            for end, side in zip((-1, 1), data, strict=True)
+            for s, datum in enumerate(side)
+        )
+    )
+
+
+@paper.exhibit("proposition-3/small-orders")
+def small_orders() -> list[Equation]:
+    import sympy
+
+    shown = [Equation(fourier.hermite_system(m).latex(), f"The Hermite system for $m = {m}$.") for m in (0, 1)]
+    for m in range(3):
+        positive = list(fourier.hermite_solution(m).items())[m + 1 :]
+        lines = (f"{sympy.latex(c)} = {sympy.latex(sympy.factor_terms(value))}" for c, value in positive)
+        caption = f"Its solution for $m = {m}$. Putting $-i$ for $i$ gives $c_{{-n}}$."
+        shown.append(Equation(r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}", caption))
+    return shown
