@@ -124,3 +124,17 @@ from .measure import supremum as supremum
 from .prover import Outcome as Outcome
 from .prover import prove as prove
 from .prover import replay as replay
+from .report.study import study as study
+from .prover.deduction import Argument as Argument
+from .prover.deduction import because as because
+from .prover.deduction import by_induction as by_induction
+from .prover.deduction import when as when
+from .prover.deduction import lemma as lemma
+from .prover.deduction import increasing as increasing
+from .prover.deduction import by_antiderivative as by_antiderivative
+from .prover.deduction import by_substitution as by_substitution
+from .prover.deduction import by_pieces as by_pieces
+from .prover.deduction import split_at as split_at
+from .prover.deduction import pointwise as pointwise
+from .prover.deduction import monotone_limit as monotone_limit
+from .prover.deduction import squeeze as squeeze

@@ -37,3 +37,15 @@ from .several_jumps import square_wave_network as square_wave_network
 from .several_jumps import times_jump_factor as times_jump_factor
 from .certification import network_error as network_error
 from .training.reading import read_samples as read_samples
+from .construction import Construction as Construction
+from .construction import construct as construct
+from .construction import truncated_series as truncated_series
+from .constants import ErrorConstants as ErrorConstants
+from .constants import error_constants as error_constants
+from .constants import remainder_derivatives as remainder_derivatives
+from .constants import remainder_norm as remainder_norm
+from .transition import sharp_constant as sharp_constant
+from .transition import sign_error as sign_error
+from .building.api import build as build
+from .building.result import Built as Built
+from .building.result import ToleranceNotMet as ToleranceNotMet

@@ -1,0 +1,177 @@
+"""The parts of f in Theorems 2 and 3, as models on [-1, 1]: f = q + H_r + g, with q = z + H(z) and a periodic g.
+
+None of them depends on W, and only q - Q_L on L, so one decomposition serves a whole sweep.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+
+from flint import arb, arb_poly, fmpq
+
+from verify.arithmetic import precision
+from verify.errors import InputError, NotReached
+from verify.fourier.chain_rule import jump_balls
+from verify.fourier.hermite import Mode, hermite_balls
+from verify.fourier.transition import transition
+from verify.measure.approximation import approximate, differentiated, magnitude, model_of
+from verify.measure.model import Model, Panel
+from verify.measure.quantities import half_width
+from verify.measure.refinement import GUARD_BITS
+from verify.measure.spectrum import Spectrum
+from verify.measure.waves import Wave, apply_waves, wave_series
+from verify.targets import Point, Target
+from verify.targets.taylor import as_derivatives, log2, padded
+
+SINE: list[Wave] = [(arb(1), arb(1), arb(0))]  # the sin(x) in z and in Z_L
+
+_ATTEMPTS = 6
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What is taken from the target before its Fourier series: nothing (m is None), H_r, or with ``jump`` also q."""
+
+    target: Target
+    m: int | None
+    jump: bool
+
+    def derivatives(self, place: int, side: int, order: int, bits: int) -> list[arb]:
+        """The target's one-sided derivatives by s, at s = -1, 0 or 1."""
+        point = (self.target.ends[0], self.target.centre, self.target.ends[1])[place + 1]
+        half = half_width(self.target)
+        return [value * half**s for s, value in enumerate(self.target.derivatives(point, side, order, bits))]
+
+
+@lru_cache(maxsize=256)
+def require_class(recipe: Recipe) -> None:
+    """Raise, naming the point and the cause, unless the target has the derivatives that the theorem asks for."""
+    target, m = recipe.target, recipe.m
+    if m is None:
+        return
+    for place, side in ((-1, 1), (1, -1), *[(0, -1), (0, 1)] * recipe.jump):
+        recipe.derivatives(place, side, m, 64)
+    for point in target.break_points:
+        at_centre = point.compare(Point(target.centre)) == 0
+        if not (at_centre and recipe.jump) and (order := target.smoothness(point, m)) < m:
+            what = "the target" if order < 0 else f"the target's derivative of order {order + 1}"
+            smaller = f"take m <= {order}, or " * (order >= 0)
+            advice = (
+                f"Theorem 2 allows no jump up to order m = {m}: {smaller}give a depth -L for Theorem 3"
+                if at_centre
+                else f"the paper's networks allow jumps only at x = {target.centre}, the middle of the interval: "
+                f"{smaller}use `verify build`, which takes jumps anywhere"
+            )
+            raise InputError(f"{what} jumps at x = {point}; {advice}")
+
+
+class Decomposition:
+    """Everything is within ``tolerance``, which is 2^-bits of the problem's scale, and computed at ``precision``."""
+
+    def __init__(self, recipe: Recipe, bits: int) -> None:
+        self.recipe, self.precision = recipe, bits + GUARD_BITS
+        self.tolerance = max(magnitude(recipe.target), arb(int(recipe.jump))) * arb(2) ** -bits
+        self.jump_waves: list[Wave] = []
+        self.end_waves: list[Wave] = []
+        self._depths: dict[int, Depth] = {}
+        for _ in range(_ATTEMPTS if recipe.m is not None else 0):
+            with precision(self.precision):
+                self._interpolate(recipe.m or 0)
+                doubt = sum((a.rad() + b.rad() for _, a, b in self.jump_waves + self.end_waves), arb(0))
+            if (lost := log2(doubt / self.tolerance) + 8) <= 0:
+                break
+            self.precision += lost + GUARD_BITS
+        else:
+            if recipe.m is not None:
+                raise NotReached("the target's one-sided derivatives cannot be enclosed closely enough")
+
+    def _interpolate(self, m: int) -> None:
+        self.end_waves = []
+        if self.recipe.jump:
+            self.jump_waves = _waves(jump_balls(*(self.recipe.derivatives(0, s, m, self.precision) for s in (-1, 1))))
+        self.end_waves = _waves(hermite_balls(self.derivatives(-1, 1, m), self.derivatives(1, -1, m)))
+
+    def derivatives(self, place: int, side: int, order: int) -> list[arb]:
+        """The one-sided derivatives of g at s = -1, 0 or 1."""
+        with precision(self.precision):
+            taken = as_derivatives(self._taken(place or side, arb(place), order, arb(1)))
+            own = self.recipe.derivatives(place, side, order, self.precision)
+            return [one - other for one, other in zip(own, taken, strict=True)]
+
+    def _taken(self, side: int, centre: arb, order: int, step: arb) -> list[arb]:
+        """Taylor coefficients of q + H_r on one side of 0."""
+        line, terms = [centre, step], order + 1
+        total = wave_series(self.end_waves, line, terms)
+        if self.recipe.jump:
+            z = wave_series(SINE, line, terms) + side
+            total += z + wave_series(self.jump_waves, z.coeffs(), terms)
+        return padded(total.coeffs(), terms)
+
+    def remainder_model(self, derivative: int) -> Model:
+        """g, or one of its derivatives between the break points."""
+        with precision(self.precision):
+            own = model_of(self.recipe.target, self.tolerance, derivative=derivative)
+            if self.recipe.m is None:
+                return own
+            sides = ((side, differentiated(partial(self._taken, side), derivative)) for side in (-1, 1))
+            halves = (approximate(expand, fmpq(min(s, 0)), fmpq(max(s, 0)), self.tolerance) for s, expand in sides)
+            return own - Model.joined(halves)
+
+    @cached_property
+    def remainder(self) -> Model:
+        return self.remainder_model(0)
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        with precision(self.precision):
+            return Spectrum(self.remainder)
+
+    @cached_property
+    def energy(self) -> arb:
+        """The integral of g^2."""
+        with precision(self.precision):
+            return (self.remainder * self.remainder).integral()
+
+    def depth(self, L: int) -> Depth:
+        if L not in self._depths:
+            with precision(self.precision):
+                model = self._depth_model(L)
+                energy, overlap = (model * model).integral(), (model * self.remainder).integral()
+                self._depths[L] = Depth(model, energy, overlap, Spectrum(model))
+        return self._depths[L]
+
+    def _depth_model(self, L: int) -> Model:
+        """z + H(z) - Z_L - H(Z_L), where z - Z_L is the gap of the sign network."""
+        steepest = sum((w * (abs(a) + abs(b)) for w, a, b in self.jump_waves), arb(1))
+        gap = transition(L, 32 * (log2(steepest / self.tolerance) // 32 + 1))
+        fine = self.tolerance / steepest
+        z = apply_waves(SINE, Model.line(0, 1, 0, gap.layer.right), fine) + 1
+
+        def outer(inner: Model) -> Model:
+            return apply_waves(self.jump_waves, inner, self.tolerance, residual=True)
+
+        inner = z - gap.layer
+        right, left = outer(z) - outer(inner), (outer(-z) - outer(-inner)).mirrored()
+        tail = Model(tuple(Panel(p.left, p.right, arb_poly(), (steepest * p.bound()).upper()) for p in gap.tail.panels))
+        return Model.joined([tail.mirrored(), left, right, tail])
+
+
+@dataclass(frozen=True)
+class Depth:
+    """D = q - Q_L, with the integrals of D^2 and of D g."""
+
+    model: Model
+    energy: arb
+    overlap: arb
+    spectrum: Spectrum
+
+
+@lru_cache(maxsize=32)
+def decomposition(recipe: Recipe, bits: int) -> Decomposition:
+    return Decomposition(recipe, bits)
+
+
+def _waves(modes: Sequence[Mode[arb]]) -> list[Wave]:
+    return [(arb.pi() * mode.quarters / 4, mode.sine, mode.cosine) for mode in modes]

@@ -1,0 +1,5 @@
+"""Certified integrals, norms and Fourier coefficients, by piecewise polynomials with bounded remainders."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

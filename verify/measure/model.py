@@ -1,0 +1,189 @@
+"""A function held as polynomials on panels, each with a bound on what it leaves out.
+
+All arithmetic is at the precision in force. A ball among the coefficients stands for one unknown constant; the
+remainder stands for any function that stays within it.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from flint import arb, arb_poly, ctx, fmpq
+
+from verify.errors import NotReached
+from verify.targets.taylor import plus_minus
+
+MOST_PANELS = 30_000
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    """On [left, right] the function is within ``remainder`` of poly(t), where t runs from -1 to 1."""
+
+    left: fmpq
+    right: fmpq
+    poly: arb_poly
+    remainder: arb
+
+    @classmethod
+    def within(cls, left: fmpq, right: fmpq, values: arb) -> Panel:
+        """A function of which only the range is known."""
+        return cls(left, right, arb_poly([values.mid()]), values.rad())
+
+    @property
+    def centre(self) -> fmpq:
+        return (self.left + self.right) / 2
+
+    @property
+    def half(self) -> fmpq:
+        return (self.right - self.left) / 2
+
+    def holding(self, poly: arb_poly, remainder: arb) -> Panel:
+        return Panel(self.left, self.right, poly, remainder.abs_upper())
+
+    def restricted(self, left: fmpq, right: fmpq) -> Panel:
+        if left == self.left and right == self.right:
+            return self
+        length = self.right - self.left
+        inner = arb_poly([arb((left + right - self.left - self.right) / length), arb((right - left) / length)])
+        return Panel(left, right, self.poly(inner), self.remainder)
+
+    def halves(self) -> tuple[Panel, Panel]:
+        """The two halves, without the terms that have become small beside the remainder."""
+        slack, centre = self.remainder / 64, self.centre
+        return self.restricted(self.left, centre).trimmed(slack), self.restricted(centre, self.right).trimmed(slack)
+
+    def trimmed(self, tolerance: arb) -> Panel:
+        """With exact coefficients, and without the highest ones as far as they add up to no more than this."""
+        coefficients, dropped = self.poly.coeffs(), arb(0)
+        while len(coefficients) > 1 and (more := dropped + coefficients[-1].abs_upper()) <= tolerance:
+            coefficients.pop()
+            dropped = more
+        rounding = sum(map(arb.rad, coefficients), dropped)
+        return self.holding(arb_poly([*map(arb.mid, coefficients)]), self.remainder + rounding)
+
+    def variation(self) -> arb:
+        """A bound on how far the polynomial moves from its value at the centre."""
+        return sum(map(arb.abs_upper, self.poly.coeffs()[1:]), arb(0)).upper()
+
+    def bound(self) -> arb:
+        return (abs(self.poly[0]) + self.variation() + self.remainder).upper()
+
+    def range(self) -> arb:
+        return self.poly[0] + plus_minus(self.variation() + self.remainder)
+
+    def integral(self) -> arb:
+        return (definite(self.poly) + plus_minus(2 * self.remainder)) * self.half
+
+    def __add__(self, other: Panel) -> Panel:
+        return self.holding(self.poly + other.poly, self.remainder + other.remainder)
+
+    def __sub__(self, other: Panel) -> Panel:
+        return self.holding(self.poly - other.poly, self.remainder + other.remainder)
+
+    def __mul__(self, other: Panel) -> Panel:
+        return self.holding(self.poly * other.poly, self.remainder * other.bound() + other.remainder * self.bound())
+
+
+@dataclass(frozen=True)
+class Model:
+    """Panels from left to right, without gaps. Two models combine on the interval that they share.
+
+    >>> x = Model.line(0, 1)
+    >>> float((3 * x * x + 1).integral())
+    4.0
+    """
+
+    panels: tuple[Panel, ...]
+
+    @classmethod
+    def line(cls, offset: arb | int, slope: arb | int, left: fmpq | int = -1, right: fmpq | int = 1) -> Model:
+        """offset + slope s, for s from left to right."""
+        low, high = fmpq(left), fmpq(right)
+        poly = arb_poly([offset + slope * arb((low + high) / 2), slope * arb((high - low) / 2)])
+        return cls((Panel(low, high, poly, arb(0)),))
+
+    @classmethod
+    def joined(cls, parts: Iterable[Model]) -> Model:
+        return cls(tuple(panel for part in parts for panel in part.panels))
+
+    @property
+    def left(self) -> fmpq:
+        return self.panels[0].left
+
+    @property
+    def right(self) -> fmpq:
+        return self.panels[-1].right
+
+    def restricted(self, left: fmpq | int, right: fmpq | int) -> Model:
+        low, high = fmpq(left), fmpq(right)
+        inside = (panel for panel in self.panels if panel.right > low and panel.left < high)
+        return Model(tuple(panel.restricted(max(panel.left, low), min(panel.right, high)) for panel in inside))
+
+    def mirrored(self) -> Model:
+        """The function of -s."""
+        flip = arb_poly([0, -1])
+        return Model(tuple(Panel(-p.right, -p.left, p.poly(flip), p.remainder) for p in reversed(self.panels)))
+
+    def bound(self) -> arb:
+        return max(panel.bound() for panel in self.panels)
+
+    def integral(self) -> arb:
+        return sum((panel.integral() for panel in self.panels), arb(0))
+
+    def __call__(self, s: fmpq) -> arb:
+        """An enclosure of the value; at the end of a panel, of the limit from the left."""
+        panel = next(panel for panel in self.panels if panel.left <= s <= panel.right)
+        return panel.poly(arb((s - panel.centre) / panel.half)) + plus_minus(panel.remainder)
+
+    def __add__(self, other: Model | arb | int) -> Model:
+        return self._combined(operator.add, other)
+
+    def __sub__(self, other: Model | arb | int) -> Model:
+        return self._combined(operator.sub, other)
+
+    def __mul__(self, other: Model | arb | int) -> Model:
+        return self._combined(operator.mul, other)
+
+    def __rmul__(self, factor: int) -> Model:
+        return self * factor
+
+    def __neg__(self) -> Model:
+        return self * -1
+
+    def _combined(self, operation: Callable[[Panel, Panel], Panel], other: Model | arb | int) -> Model:
+        if isinstance(other, Model):
+            return Model(tuple(operation(one, two) for one, two in _aligned(self, other)))
+        constant, exact = arb_poly([other]), arb(0)
+        return Model(tuple(operation(panel, panel.holding(constant, exact)) for panel in self.panels))
+
+
+def definite(poly: arb_poly) -> arb:
+    """The integral from -1 to 1."""
+    primitive = poly.integral()
+    return primitive(arb(1)) - primitive(arb(-1))
+
+
+def longest_series() -> int:
+    """The number of terms past which a panel is better halved."""
+    return ctx.prec // 2 + 16
+
+
+def check_panel_count(count: int) -> None:
+    if count > MOST_PANELS:
+        raise NotReached(
+            f"the function needs more than {MOST_PANELS:,} polynomial panels at this accuracy, as one that oscillates "
+            "very fast does; ask for fewer digits or a shorter interval"
+        )
+
+
+def _aligned(first: Model, second: Model) -> Iterator[tuple[Panel, Panel]]:
+    ones, twos = iter(first.panels), iter(second.panels)
+    one, two = next(ones, None), next(twos, None)
+    while one is not None and two is not None:
+        left, right = max(one.left, two.left), min(one.right, two.right)
+        if left < right:
+            yield one.restricted(left, right), two.restricted(left, right)
+        one, two = (next(ones, None) if one.right == right else one), (next(twos, None) if two.right == right else two)

@@ -1,0 +1,178 @@
+"""Between a model on [-1, 1] and Fourier coefficients, c_k = 1/2 integral of f(s) exp(-i k pi s).
+
+A polynomial times a wave has an exact integral, so a coefficient costs the same whatever k is. Long panels are
+integrated by parts. Runs of panels too short for that, where the boundary terms would cancel, act as one, through
+their moments.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq
+
+from verify.arithmetic import precision
+from verify.measure.model import Model, Panel
+from verify.targets.taylor import log2, plus_minus
+
+_BAND_RATIO = 8  # modes from 8^n up to 8^(n + 1) share one way of grouping the panels
+_SHORT = 2  # a run is short if its half length times the band's highest k is at most this
+
+
+class Spectrum:
+    """The coefficients of one model, computed once each, at the precision in force when it is made.
+
+    >>> (Spectrum(Model.line(0, 1)).upto(2)[2].imag * arb.pi()).str(8, radius=False)
+    '0.50000000'
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._bits = ctx.prec
+        self._panels = [panel.trimmed(arb(0)) for panel in model.panels]
+        self._error = sum((panel.remainder * panel.half for panel in self._panels), arb(0))
+        self._known = [acb(model.integral() / 2)]
+        self._band: _Band | None = None
+
+    def upto(self, highest: int) -> list[acb]:
+        """c_0, ..., c_highest. Those with negative k are their conjugates."""
+        while (first := len(self._known)) <= highest:
+            if self._band is None or first >= self._band.stop:
+                with precision(self._bits):
+                    self._band = _Band(self._panels, first, self._error)
+            self._known += self._band.coefficients(range(first, min(highest + 1, self._band.stop)))
+        return self._known[: highest + 1]
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Adds exp(-i k pi centre) moments(-i k pi half) to c_k."""
+
+    centre: fmpq
+    half: arb
+    moments: acb_poly
+
+
+class _Band:
+    def __init__(self, panels: Sequence[Panel], first: int, error: arb) -> None:
+        self.stop, self._runs = first * _BAND_RATIO, []
+        panels = [panel for panel in panels if panel.poly.length()]
+        short = [panel for panel in panels if panel.half * self.stop <= _SHORT]
+        long = [panel for panel in panels if panel.half * self.stop > _SHORT]
+        for run in _runs(short, fmpq(2 * _SHORT, self.stop)):
+            moments, tail = _moments(run, self.stop)
+            self._runs.append(moments)
+            error += tail
+        self._error = acb(plus_minus(error), plus_minus(error))
+        self._bits = ctx.prec + max((_cancellation(panel, first) for panel in long), default=0)
+        with precision(self._bits):
+            self._knots = _jumps(long)
+
+    def coefficients(self, modes: range) -> list[acb]:
+        with precision(self._bits):
+            minus_i_pi, found = acb(0, -arb.pi()), []
+            for k in modes:
+                rate, total = minus_i_pi * k, self._error
+                inverse = -1 / rate
+                for place, jumps in self._knots:
+                    total += _phase(-k * place) * jumps(inverse)
+                for run in self._runs:
+                    total += _phase(-k * run.centre) * run.moments(rate * run.half)
+                found.append(total)
+        return found
+
+
+def _phase(half_turns: fmpq) -> acb:
+    sine, cosine = arb.sin_cos_pi_fmpq(half_turns) if half_turns.height_bits() < 12 else arb(half_turns).sin_cos_pi()
+    return acb(cosine, sine)
+
+
+def _cancellation(panel: Panel, lowest: int) -> int:
+    """Bits lost among the boundary terms, which are as large as P^(j)(1) / (k pi half)^j."""
+    angle, sizes = math.log2(math.pi * lowest) + log2(arb(panel.half)) - 1, [*map(log2, panel.poly.coeffs())]
+    terms = (size + math.lgamma(j + 1) / math.log(2) - j * angle for j, size in enumerate(sizes))
+    return max(math.ceil(max(terms) - max(sizes) + 2 ** (min(angle, 10) + 1) * 1.5), 0)
+
+
+def _jumps(panels: Sequence[Panel]) -> list[tuple[fmpq, acb_poly]]:
+    """At each end of a panel, half the jump in the derivative of order j, as the coefficient of (i k pi)^-(j + 1)."""
+    knots: dict[fmpq, arb_poly] = defaultdict(arb_poly)
+    for panel in panels:
+        for place, side in ((panel.left, 1), (panel.right, -1)):
+            around = panel.poly(arb_poly([-side, arb(1 / panel.half)])).coeffs()
+            knots[place] += arb_poly([0, *(c * arb.fac_ui(j) * side / 2 for j, c in enumerate(around))])
+    return [(place, acb_poly(jumps)) for place, jumps in knots.items()]
+
+
+def _runs(panels: Sequence[Panel], longest: fmpq) -> Iterator[list[Panel]]:
+    run: list[Panel] = []
+    for panel in panels:
+        if run and panel.right - run[0].left > longest:
+            yield run
+            run = []
+        run.append(panel)
+    if run:
+        yield run
+
+
+def _moments(run: Sequence[Panel], highest: int) -> tuple[_Run, arb]:
+    """The series in z of 1/2 integral of f(s) exp(z (s - centre)/half), and a bound on its tail over the band."""
+    centre, half = (run[0].left + run[-1].right) / 2, (run[-1].right - run[0].left) / 2
+    terms, tail = _exponential_terms(arb.pi() * highest * half, arb(2) ** -ctx.prec)
+    total, size = arb_poly(), arb(0)
+    for panel in run:
+        degree = panel.poly.degree()
+        # The moments in t are a correlation of the coefficients with the integrals of the powers of t.
+        local = (arb_poly(panel.poly.coeffs()[::-1]) * _power_means(degree + terms, ctx.prec)).right_shift(degree)
+        weights = _exponential(arb(panel.half / half), terms)
+        scaled = arb_poly([moment * weight for moment, weight in zip(local.coeffs(), weights, strict=False)])
+        shift = arb_poly(_exponential(arb((panel.centre - centre) / half), terms))
+        total += (scaled * shift).truncate(terms) * arb(panel.half)
+        size += panel.bound() * panel.half
+    return _Run(centre, arb(half), acb_poly(total)), size * tail
+
+
+@lru_cache(maxsize=512)
+def _power_means(length: int, bits: int) -> arb_poly:
+    with precision(bits):
+        return arb_poly([0 if j % 2 else arb(1) / (j + 1) for j in range(length)])
+
+
+def _exponential(rate: arb, terms: int) -> list[arb]:
+    coefficients = [arb(1)]
+    for j in range(1, terms):
+        coefficients.append(coefficients[-1] * rate / j)
+    return coefficients
+
+
+def _exponential_terms(angle: arb, tolerance: arb) -> tuple[int, arb]:
+    """How many terms give exp(i a) within the tolerance for real |a| <= angle, and the bound on the others."""
+    terms, tail = 1, angle
+    while not tail <= tolerance:
+        terms += 1
+        tail = tail * angle / terms
+    return terms, tail
+
+
+def fourier_sum(coefficients: Sequence[acb], tolerance: arb) -> Model:
+    """The real function with these c_0, c_1, ..., on equal panels. One DFT gives each Taylor term on all of them.
+
+    >>> cosine = fourier_sum([acb(0), acb("0.5")], arb("1e-12"))
+    >>> cosine(fmpq(1, 3)).str(10, radius=False)
+    '0.5000000000'
+    """
+    cells = 1 << (len(coefficients) - 1).bit_length()
+    unknown = 2 * sum((c.real.rad() + c.imag.rad() for c in coefficients), arb(0))
+    rates = [acb(0, -arb.pi() * k / cells) for k in range(len(coefficients))]
+    term = [
+        (2 if k else 1) * c.mid().conjugate() * _phase(fmpq(k * (cells - 1), cells)) for k, c in enumerate(coefficients)
+    ]
+    padding, columns = [acb(0)] * (cells - len(term)), []
+    while not (tail := sum(map(abs, term), arb(0))) <= tolerance:
+        columns.append([value.real for value in acb.dft([*term, *padding])])
+        term = [value * rate / len(columns) for value, rate in zip(term, rates, strict=True)]
+    remainder = (tail + unknown).upper()
+    ends = [fmpq(2 * j, cells) - 1 for j in range(cells + 1)]
+    polys = (arb_poly([column[j] for column in columns]) for j in range(cells))
+    return Model(tuple(Panel(ends[j], ends[j + 1], poly, remainder) for j, poly in enumerate(polys)))

@@ -1,0 +1,85 @@
+"""A sum of sines and cosines of a model: one branch of one layer of a Fourier network."""
+
+import math
+from collections.abc import Sequence
+
+from flint import arb, arb_poly, arb_series, ctx
+
+from verify.arithmetic import precision
+from verify.measure.model import Model, Panel, check_panel_count, longest_series
+from verify.targets.taylor import log2
+
+Wave = tuple[arb, arb, arb]  # (w, a, b) is a sin(w y) + b cos(w y)
+
+# Radii of the discs on which Cauchy's estimate is tried, with their logarithms.
+RADII = [(arb(r), math.log2(r)) for r in (2, 3, 4, 6, 8, 12, 16, 32, 64, 256, *(2**2**k for k in range(4, 13)))]
+
+
+def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual: bool = False) -> Model:
+    """The sum of the waves at ``inner``, plus ``inner`` itself if ``residual``. Panels are halved as needed.
+
+    >>> sine = apply_waves([(arb.pi(), arb(1), arb(0))], Model.line(0, 1, 0, 1), arb("1e-12"))
+    >>> (sine.integral() * arb.pi()).str(10, radius=False)
+    '2.000000000'
+    """
+    amplitude = sum((abs(a) + abs(b) for _, a, b in waves), arb(0))
+    frequency = max((w.abs_upper() for w, _, _ in waves), default=arb(0))
+    panels: list[Panel] = []
+    pending, most = list(reversed(inner.panels)), longest_series()
+    while pending:
+        panel = pending.pop()
+        terms, tail = _truncation(panel, frequency, amplitude, tolerance)
+        if terms > most:
+            pending += reversed(panel.halves())
+            check_panel_count(len(panels) + len(pending) - len(inner.panels))
+        else:
+            panels.append(_composed(waves, panel, terms, tail, residual=residual).trimmed(tolerance))
+    return Model(tuple(panels))
+
+
+def wave_series(waves: Sequence[Wave], inner: Sequence[arb], terms: int) -> arb_poly:
+    """The first terms of the sum of the waves at a power series."""
+    with precision(ctx.prec, terms):
+        series, total = arb_series(list(inner[:terms]), prec=terms), arb_series([], prec=terms)
+        for w, a, b in waves:
+            sine, cosine = (series * w).sin_cos()
+            total += sine * a + cosine * b
+        return arb_poly(total.coeffs())
+
+
+def slopes(waves: Sequence[Wave]) -> list[Wave]:
+    """The waves of the derivative."""
+    return [(w, -w * b, w * a) for w, a, b in waves]
+
+
+def majorant(poly: arb_poly) -> arb_poly:
+    """At r, a bound on how far the polynomial moves from its constant term on the disc of radius r."""
+    return arb_poly([0, *map(arb.abs_upper, poly.coeffs()[1:])])
+
+
+def _truncation(panel: Panel, frequency: arb, amplitude: arb, tolerance: arb) -> tuple[float, arb]:
+    """How many Taylor terms are needed, and a bound on the others.
+
+    On a disc of radius r the sum is at most M = amplitude cosh(frequency majorant(r)), so the terms from n on add up
+    to at most 2 M r^-n.
+    """
+    if panel.poly.degree() < 1:
+        return 1, arb(0)
+    spread, wanted = majorant(panel.poly) * frequency, max(log2(4 * amplitude / tolerance), 1)
+    least, best = math.inf, RADII[0][0]
+    for radius, log_radius in RADII:
+        terms = (wanted + float(spread(radius)) / math.log(2)) / log_radius
+        if terms >= least:
+            break
+        least, best = terms, radius
+    if least > longest_series():
+        return math.inf, arb(0)
+    return math.ceil(least), 2 * amplitude * spread(best).cosh() / best ** math.ceil(least)
+
+
+def _composed(waves: Sequence[Wave], panel: Panel, terms: float, tail: arb, *, residual: bool) -> Panel:
+    poly = wave_series(waves, panel.poly.coeffs(), int(terms))
+    if not panel.remainder.is_zero():
+        slope = wave_series(slopes(waves), [panel.range()], 1)[0] + int(residual)
+        tail += abs(slope) * panel.remainder
+    return panel.holding(poly + panel.poly if residual else poly, tail)

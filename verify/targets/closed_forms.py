@@ -1,0 +1,101 @@
+"""A closed form for a root that has been isolated, where one can be had."""
+
+from fractions import Fraction
+
+from flint import arb
+
+from verify.arithmetic import Enclosure, exact, to_fraction
+from verify.formula import ZERO, Expr, acos, acosh, apply, asin, atan, log, number, pi, sqrt
+from verify.targets.points import Point
+from verify.targets.taylor import FAILURES, X, value_at
+
+_INVERSES = {"exp": "log", "sinh": "asinh", "tanh": "atanh"}
+_INVERSES |= {inverse: op for op, inverse in _INVERSES.items()}
+_INVERSES |= {"neg": "neg", "asin": "sin", "acos": "cos", "atan": "tan", "acosh": "cosh"}
+
+
+def solved(equation: Expr, root: arb) -> Expr | None:
+    """The root in this narrow ball, found by undoing one operation at a time.
+
+    Each step lists every value that the inner part could have, and goes on only if just one of them fits.
+
+    >>> from verify.formula import parse
+    >>> solved(parse("cos(3*x)"), arb.pi() / 2)
+    pi/2
+    """
+    part, value = equation, ZERO
+    try:
+        while part is not X:
+            part, options = _undo(part, value, root)
+            fitting = [option for option in options if value_at(option, root).overlaps(value_at(part, root))]
+            if len(fitting) != 1:
+                return None
+            value = exact.simplify(fitting[0])
+    except FAILURES:
+        return None
+    return value
+
+
+def guessed(equation: Expr, within: Enclosure) -> Point | None:
+    """The simplest fraction or fraction of pi in the interval, if it is exactly a root."""
+    for unit, size in ((number(1), arb(1)), (pi, arb.pi())):
+        scaled = Enclosure.from_arb(within.to_arb() / size)
+        guess = exact.simplify(number(simplest_fraction(scaled.lower, scaled.upper)) * unit)
+        place = Enclosure.from_arb(value_at(guess, size))
+        if place.lower in within and place.upper in within and Point(guess).is_zero_of(equation):
+            return Point(guess, equation)
+    return None
+
+
+def simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
+    """
+    >>> simplest_fraction(Fraction("-0.34"), Fraction("-0.32"))
+    Fraction(-1, 3)
+    """
+    if low <= 0:
+        return Fraction(0) if high >= 0 else -simplest_fraction(-high, -low)
+    p, q, earlier_p, earlier_q = 1, 0, 0, 1
+    while (whole := -(-low // 1)) > high:
+        p, q, earlier_p, earlier_q = (whole - 1) * p + earlier_p, (whole - 1) * q + earlier_q, p, q
+        low, high = 1 / (high - whole + 1), 1 / (low - whole + 1)
+    return Fraction(whole * p + earlier_p, whole * q + earlier_q)
+
+
+def _undo(part: Expr, value: Expr, root: arb) -> tuple[Expr, list[Expr]]:
+    """The one argument that holds x, and the values near its own that would give ``part`` this value."""
+    varying = [arg for arg in part.args if arg.variables]
+    if len(varying) > 1:
+        return X, _quadratic_roots(part - value)
+    inner, op = varying[0], part.op
+    if len(part.args) == 2:
+        return inner, _undo_binary(part, value)
+    if op in ("sin", "cos", "tan"):
+        turns = round(to_fraction(value_at(inner, root) / (2 * arb.pi())))
+        angles = {
+            "sin": (asin(value), pi - asin(value)),
+            "cos": (acos(value), -acos(value)),
+            "tan": (atan(value), pi + atan(value)),
+        }
+        return inner, [angle + 2 * k * pi for angle in angles[op] for k in range(turns - 1, turns + 2)]
+    if op in _INVERSES:
+        return inner, [apply(_INVERSES[op], value)]
+    return inner, {"sqrt": [value**2], "cbrt": [value**3], "cosh": [acosh(value), -acosh(value)]}.get(op, [])
+
+
+def _undo_binary(part: Expr, value: Expr) -> list[Expr]:
+    first, second = part.args
+    if part.op == "pow" and first.variables:
+        size = abs(value) ** (1 / second)
+        return [size, -size]
+    if first.variables:
+        return [apply({"add": "sub", "sub": "add", "mul": "div", "div": "mul"}[part.op], value, second)]
+    options = {"add": value - first, "sub": first - value, "mul": value / first, "div": first / value}
+    return [options.get(part.op, log(value) / log(first))]
+
+
+def _quadratic_roots(formula: Expr) -> list[Expr]:
+    coefficients = exact.coefficients(formula, "x") or []
+    if len(coefficients) != 3:
+        return [-coefficients[0] / coefficients[1]] if len(coefficients) == 2 else []
+    c, b, a = coefficients
+    return [(side * sqrt(b**2 - 4 * a * c) - b) / (2 * a) for side in (1, -1)]

@@ -1,0 +1,188 @@
+"""What an analytic piece does at one of its ends: its germ, its bounds and its derivatives."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
+
+from flint import arb, ctx
+
+from verify.arithmetic import Unresolved, exact, hull, precision
+from verify.errors import InputError
+from verify.formula import Expr, asin, atan, cos, diff, exp, log, pi, postorder, sin, sqrt
+from verify.targets.germs import Germ
+from verify.targets.points import Point
+from verify.targets.taylor import FAILURES, X, as_derivatives, is_analytic, padded, taylor, value_at
+
+_SPARE_TERMS = 6
+_SHRINKINGS = (0, 8, 32, 128, 512, 2048)  # bits by which successive germs shorten their reach
+
+
+@dataclass(frozen=True)
+class End:
+    """A formula that is analytic on the ``side`` (1 right, -1 left) of a point, up to the distance ``reach``."""
+
+    formula: Expr
+    point: Point
+    side: int
+    reach: Fraction
+
+    def __str__(self) -> str:
+        return f"just {'right' if self.side > 0 else 'left'} of x = {self.point}"
+
+    def is_regular(self) -> bool:
+        """Whether the formula is analytic at the point itself."""
+        return is_analytic(self.formula, self.point.ball(ctx.prec))
+
+    def germ(self, size: int) -> Germ:
+        return _Expansion(self, size).of(self.formula)
+
+    def germs(self, order: int = 0) -> Iterator[Germ]:
+        """Germs with ever shorter reach and more terms. Raises ``Unresolved`` at the end if there was none."""
+        found, obstacle = False, Unresolved()
+        for attempt, shrinking in enumerate(_SHRINKINGS):
+            try:
+                with precision(ctx.prec + shrinking):
+                    germ = replace(self, reach=self.reach / 2**shrinking).germ(order + _SPARE_TERMS + 3 * attempt)
+            except FAILURES as failure:
+                obstacle = Unresolved(failure)
+                continue
+            found = True
+            yield germ
+        if not found:
+            raise obstacle
+
+    def require_bounded(self) -> None:
+        if not self.is_regular():
+            self._germ_with(-1)
+
+    def derivatives(self, order: int) -> list[arb]:
+        """The limits of the formula and of its derivatives up to this order."""
+        if self.is_regular():
+            return as_derivatives(taylor(self.formula, self.point.ball(ctx.prec), order))
+        powers = padded(self._germ_with(order).polynomial()[0].coeffs(), order + 1)
+        return as_derivatives([coefficient * self.side**s for s, coefficient in enumerate(powers)])
+
+    def _germ_with(self, order: int) -> Germ:
+        """A germ that shows this many continuous derivatives; -1 asks only for a bound."""
+        doubt = ""
+        try:
+            for germ in self.germs(max(order, 0)):
+                rough = [a for a in germ.terms if a < 0 or (a.denominator > 1 and a < order)]
+                if rough and germ.terms[rough[0]] != 0:
+                    raise InputError(self._too_rough(rough[0], order))
+                if not rough and (germ.order >= 0 if order < 0 else germ.order > germ.loss * order):
+                    return germ
+                doubt = germ.doubt or "terms that may or may not cancel"
+        except Unresolved as failure:
+            doubt = str(failure)
+        lack = "is unbounded" if order < 0 else f"has no derivative of order {order}" if order else "has no limit"
+        advice = "; try a smaller m" if order > 0 else ""
+        raise InputError(f"the target {lack} {self}, as far as can be shown: {self.formula} holds {doubt}{advice}")
+
+    def _too_rough(self, exponent: Fraction, order: int) -> str:
+        behaviour = f"{self.formula} has a term in the distance to the power {exponent}"
+        if exponent < 0:
+            return f"the target is unbounded {self}: {behaviour}; choose an interval that keeps clear of the point"
+        most = ceil(exponent) - 1
+        return (
+            f"the target's derivative of order {most + 1} is unbounded {self}: {behaviour}; "
+            f"m = {order} needs finite one-sided derivatives up to that order, so take m <= {most}"
+        )
+
+
+class _Expansion:
+    """The germs of a formula's parts at one end."""
+
+    def __init__(self, end: End, size: int) -> None:
+        self._point, self._centre = end.point, end.point.ball(ctx.prec)
+        distance = Germ(end.reach, size, {Fraction(1): arb(end.side)})
+        self._known = {X: distance + distance.constant(self._centre)}
+
+    def of(self, formula: Expr) -> Germ:
+        for node in postorder(formula, lambda node: node.args if node.variables and node not in self._known else ()):
+            if node not in self._known:
+                self._known[node] = self._cleaned(node, self._combine(node))
+        return self._known[formula]
+
+    def _cleaned(self, node: Expr, germ: Germ) -> Germ:
+        """Without leading terms that rounding left in place of an exact zero."""
+        for exponent, coefficient in germ.terms.items():
+            if coefficient != 0 or not is_analytic(node, self._centre):
+                break
+            if not self._point.is_zero_of(diff(node, "x", int(exponent))):
+                break
+            germ = germ.without(exponent)
+        return germ
+
+    def _combine(self, node: Expr) -> Germ:
+        if not node.variables:
+            return self._known[X].constant(value_at(node, self._centre))
+        u, *others = (self._known[arg] for arg in node.args)
+        match node.op:
+            case "add":
+                return u + others[0]
+            case "sub":
+                return u - others[0]
+            case "mul":
+                return u * others[0]
+            case "neg":
+                return -u
+            case "div":
+                return u * others[0].whole_power(-1)
+            case "pow":
+                return self._power(*node.args)
+            case "sqrt":
+                return u.power(Fraction(1, 2))
+            case "cbrt":
+                return u.scaled(u.sign() or 1).power(Fraction(1, 3)).scaled(u.sign() or 1)
+            case "log":
+                return u.log()
+        if u.valuation < 0:
+            return self._of_unbounded(node.op, node.args[0])
+        outer = node.with_args(X)
+        if u.order > 0 and not is_analytic(outer, limit := u.terms.get(Fraction(0), arb(0))):
+            return self.of(_at_branch_point(node.op, node.args[0], 1 if limit > 0 else -1))
+        return u.into(outer)
+
+    def _power(self, base: Expr, exponent: Expr) -> Germ:
+        if exponent.variables:
+            return self.of(exp(exponent * log(base)))
+        u, rational = self._known[base], exact.rational_value(exponent)
+        if rational is None:
+            return u.irrational_power(exponent, value_at(exponent, self._centre))
+        return u.whole_power(int(rational)) if rational.denominator == 1 else u.power(rational)
+
+    def _of_unbounded(self, op: str, argument: Expr) -> Germ:
+        u = self._known[argument]
+        if op in ("sin", "cos"):
+            return u.oscillation()
+        side = u.sign() if u.terms else None
+        if side is None:
+            raise Unresolved(u.doubt or f"{op} of something that may be unbounded")
+        if op == "exp" and side < 0:
+            return u.decay()
+        if op == "erf":
+            tail = (-u * u).decay()  # 0 < 1 - erf(y) < exp(-y^2) for y > 0
+            return u.constant(arb(side)) + tail.bounded_by(tail.order, hull(tail.rest, -tail.rest))
+        if op == "atan":
+            return self.of(side * pi / 2 - atan(1 / argument))
+        if op == "tanh":
+            return self.of(side * (2 / (1 + exp(-2 * side * argument)) - 1))
+        if op == "asinh":
+            return self.of(side * log(side * argument + sqrt(1 + argument**2)))
+        raise Unresolved(f"{op} of something unbounded")
+
+
+def _at_branch_point(op: str, u: Expr, side: int) -> Expr:
+    """The function of u by way of roots, logarithms and quotients, where u tends to a singular point of this sign."""
+    forms = {
+        "tan": sin(u) / cos(u),
+        "asin": side * (pi / 2 - 2 * asin(sqrt((1 - side * u) / 2))),
+        "acos": 2 * asin(sqrt((1 - u) / 2)) if side > 0 else pi - 2 * asin(sqrt((1 + u) / 2)),
+        "acosh": log(u + sqrt((u - 1) * (u + 1))),
+        "atanh": (log(1 + u) - log(1 - u)) / 2,
+    }
+    if op not in forms:
+        raise Unresolved(f"{op} of a value that is too uncertain")
+    return forms[op]
