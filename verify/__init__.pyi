@@ -138,3 +138,4 @@ from .prover.deduction import split_at as split_at
 from .prover.deduction import pointwise as pointwise
 from .prover.deduction import monotone_limit as monotone_limit
 from .prover.deduction import squeeze as squeeze
+from .fourier import build as build

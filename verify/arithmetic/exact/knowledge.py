@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
+from itertools import accumulate
+from operator import and_
 
 from flint import arb
 
@@ -82,6 +84,10 @@ class Knowledge(ABC):
                     break
             self._signs[form] = found
         return self._signs[form]
+
+    def excludes(self, form: Form, signs: Signs) -> bool:
+        """Whether the form cannot have any of these signs, even if that was assumed."""
+        return not all(accumulate(self._evidence(form), and_, initial=signs))
 
     def span(self, form: Form) -> Span:
         """An interval that holds the form's value."""

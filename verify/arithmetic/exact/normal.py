@@ -212,7 +212,7 @@ class Normalizer(Knowledge):
 
     def _solved(self, zero: Form) -> tuple[Atom, Form] | None:
         """An atom that the equation gives in terms of the others."""
-        for atom in sorted(reversed(zero.top.atoms), key=lambda atom: self._is_whole(atom, 1)):
+        for atom in sorted(zero.top.atoms[::-1], key=lambda atom: self._is_whole(atom, 1)):
             groups = zero.top.by_powers_of(atom)
             if atom.kind in ("variable", "written") and atom not in self._replacements and set(groups) <= {0, 1}:
                 rest, weight = Form(groups.get(0, NOUGHT.top)), Form(groups[1])

@@ -68,7 +68,7 @@ def _is_zero_by_cases(formula: Expr, relations: tuple[Statement, ...], integers:
             known = (_normalizer if case is relations else Normalizer)(case, integers)
             form = known.form(formula)
             if not (known.vanishes(form) or known.signs(form) == NULL):
-                open_signs = (u for u in _deciders(known, form.to_expr()) if len(known.signs(known.form(u))) > 1)
+                open_signs = (u for u in deciders(known, form.to_expr()) if len(known.signs(known.form(u))) > 1)
                 decider = next((u for u in open_signs if u.variables and not {u < 0, u > 0, Eq(u, 0)} & {*case}), None)
                 if decider is None:
                     return False
@@ -82,7 +82,7 @@ def _is_zero_by_cases(formula: Expr, relations: tuple[Statement, ...], integers:
     return False
 
 
-def _deciders(known: Normalizer, formula: Expr) -> Iterator[Expr]:
+def deciders(known: Normalizer, formula: Expr) -> Iterator[Expr]:
     """Parts whose signs would simplify the formula, the innermost first."""
     for node in postorder(formula, operands):
         if node.op in ("abs", "sign", "cbrt"):

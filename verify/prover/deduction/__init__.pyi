@@ -1,0 +1,15 @@
+from .arguments import Argument as Argument
+from .arguments import because as because
+from .arguments import by_induction as by_induction
+from .arguments import when as when
+from .deciding import attempt as attempt
+from .facts import Fact as Fact
+from .facts import lemma as lemma
+from .integrals import by_antiderivative as by_antiderivative
+from .integrals import by_substitution as by_substitution
+from .integrals import increasing as increasing
+from .integrals import pointwise as pointwise
+from .integrals import split_at as split_at
+from .limits import monotone_limit as monotone_limit
+from .limits import squeeze as squeeze
+from .pieces import by_pieces as by_pieces

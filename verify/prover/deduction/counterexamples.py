@@ -1,0 +1,130 @@
+"""Counterexamples to statements with integrals and limits, which samples cannot evaluate."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import islice, product
+
+from verify.arithmetic import Enclosure, contains
+from verify.arithmetic.exact.normal import is_infinite, operands
+from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF, Span, image
+from verify.formula import BINDERS, RELATIONS, Expr, Interval, Node, Statement, diff, fold, number, postorder
+from verify.prover.deduction.statements import asserted, conjuncts, ruled_out
+
+Spans = Mapping[str, Span]
+
+_FAVOURITES = [Fraction(text) for text in ("1/2", "1", "2", "-1/2", "3", "1/10", "-2", "0", "9/10", "6", "-1")]
+_MOST_POINTS = 24
+_TAIL = 1000  # a limit lies among the terms from this one on
+_MOST_STEPS = 200
+
+
+def sample_points(domains: Mapping[str, Interval]) -> Iterator[dict[str, Expr]]:
+    """A few exact points of the domains, with the simplest values of every variable first."""
+    choices = []
+    for interval in domains.values():
+        ends = [end for end in (interval.lower, interval.upper) if end is not None]
+        inner = [(ends[0] + ends[1]) / 2] if len(ends) == 2 else [end + step for end in ends for step in (-1, 1)]
+        choices.append([v for v in dict.fromkeys([*map(number, _FAVOURITES), *ends, *inner]) if contains(interval, v)])
+    places = islice(product(*(range(len(values)) for values in choices)), 5000)
+    for picks in sorted(places, key=lambda picks: (max(picks, default=0), sum(picks)))[:_MOST_POINTS]:
+        yield {name: values[pick] for name, values, pick in zip(domains, choices, picks, strict=True)}
+
+
+class Enclosures:
+    """Spans that hold a formula's value if it is defined. An integral is bounded on so many equal pieces."""
+
+    def __init__(self, pieces: int) -> None:
+        self._pieces = pieces
+
+    def failure(self, statement: Statement) -> tuple[Enclosure, ...] | None:
+        """If a statement without variables is certainly false or undefined, the sides that show it, where bounded."""
+        claimed = asserted(statement)
+        for part in conjuncts(claimed):
+            if self._excludes(part, {}):
+                last = part.args[-1] if part.op == "or" and part.args else part
+                sides = [self.span(side, {}) for side in last.args] if last.op in RELATIONS else []
+                return tuple(Enclosure(Fraction(s.lower), Fraction(s.upper)) for s in sides if s.is_bounded)
+        return None
+
+    def _excludes(self, claimed: Statement, values: Spans) -> bool:
+        def impossible(relation: Statement) -> bool:
+            return not self.span(relation.args[0] - relation.args[1], values).signs & SIGNS_OF[relation.op]
+
+        return ruled_out(claimed, impossible)
+
+    def span(self, formula: Expr, values: Spans) -> Span:
+        def combine(node: Expr, args: list[Span]) -> Span:
+            match node.op:
+                case "number":
+                    return Span.of(node.payload)
+                case "variable":
+                    return values[node.payload]
+                case "enclosed":
+                    return Span.of(*node.payload[1:])
+                case "infinity":
+                    return Span()
+                case "if":
+                    cases = ((asserted(node.args[0], true=true), node.args[2 - true]) for true in (True, False))
+                    spans = [self.span(piece, values) for test, piece in cases if not self._excludes(test, values)]
+                    return spans[0] | spans[-1] if spans else Span()
+            return self._bound(node, args, values) if node.op in BINDERS else image(node.op, *args)
+
+        return fold(formula, combine, operands)
+
+    def _bound(self, node: Expr, ends: list[Span], values: Spans) -> Span:
+        def body(at: Span) -> Span:
+            return self.span(node.args[0], {**values, node.payload: at})
+
+        if node.op == "limit":
+            tail = body(Span(Fraction(_TAIL), lower_open=False))
+            return Span(tail.lower, tail.upper, isinstance(tail.lower, float), isinstance(tail.upper, float))
+        if node.op == "iterate":
+            return self._orbit(node, ends[0], ends[1].whole(), values)
+        if is_infinite(node.args[1]) or not ends[0].is_bounded:
+            return Span()
+        if node.op == "sum":
+            first, last = ends[0].whole(), ends[1].whole() if len(ends) > 1 else Span(Fraction(10**9))
+            if first.lower != first.upper or isinstance(last.lower, float) or node.args[2].op == "neg":
+                return Span()
+            stop = int(min(last.lower, first.lower + _MOST_STEPS)) + 1
+            known = sum((body(Span.of(k)) for k in range(int(first.lower), stop)), Span.of(0))
+            rest = body(Span(Fraction(stop), lower_open=False)).signs if last.upper >= stop else frozenset([0])
+            return known + Span.with_signs(rest | {0}) if rest <= NONNEGATIVE or rest <= NONPOSITIVE else Span()
+        if len(ends) < 2 or not ends[1].is_bounded:
+            return Span()
+        width = (ends[1] - ends[0]) / Span.of(self._pieces)
+        heights = (body(ends[0] + width * Span.of(k, k + 1)) for k in range(self._pieces))
+        return width * sum(heights, Span.of(0))
+
+    def _orbit(self, node: Expr, state: Span, times: Span, values: Spans) -> Span:
+        """The state after a known number of steps, or an interval that the steps never leave."""
+        for done in range(_MOST_STEPS):
+            if times.lower == times.upper == done:
+                return state
+            if done < times.lower and state.is_bounded and done % 10 == 9:
+                trap = state + Span.of(-1, 1) * Span.of(Fraction(state.upper - state.lower) + Fraction(1, 10**9))
+                if self._step(node, trap, values) | trap == trap:
+                    return trap
+            state = self._step(node, state, values)
+        return Span()
+
+    def _step(self, node: Expr, state: Span, values: Spans) -> Span:
+        """One step, tightened by the mean value theorem where the step is smooth on the whole line."""
+        body, name = node.args[0], node.payload
+        direct = self.span(body, {**values, name: state})
+        if not state.is_bounded or not _is_entire(body, name):
+            return direct
+        middle = Span.of(Fraction(state.lower + state.upper) / 2)
+        slope = self.span(diff(body, name), {**values, name: state})
+        return direct & (self.span(body, {**values, name: middle}) + slope * (state - middle))
+
+
+def _is_entire(body: Node, name: str) -> bool:
+    def is_smooth(node: Node) -> bool:
+        if node.op == "pow":
+            return node.args[1].op == "number" and node.args[1].payload == abs(int(node.args[1].payload))
+        if node.op == "div":
+            return name not in node.args[1].variables
+        return node.op in ("variable", "add", "sub", "mul", "neg", "sin", "cos", "exp", "atan", "sinh", "cosh", "tanh")
+
+    return all(is_smooth(node) for node in postorder(body) if name in node.variables)

@@ -1,0 +1,170 @@
+"""The facts about functions that the kernel takes for granted.
+
+Each is stated for terms that are known to be defined, and is a statement that holds.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from verify.arithmetic.exact.normal import Normalizer, is_infinite
+from verify.arithmetic.exact.spans import INCREASING, NONNEGATIVE, NONPOSITIVE, NULL
+from verify.formula import BINDERS, ONE, UNARY_FUNCTIONS, And, Eq, Expr, Ne, Or, Rational, Statement, log, substitute
+from verify.formula import variable
+from verify.prover.deduction.statements import asserted
+
+_MOST_STEPS = 8
+
+
+def bounds(term: Expr) -> list[Statement]:
+    """Relations that hold whatever the arguments are."""
+    match term.op, *term.args:
+        case "abs", Expr() as u:
+            return [term >= u, term >= -u]
+        case "max", *sides:
+            return [term >= side for side in sides]
+        case "min", *sides:
+            return [term <= side for side in sides]
+        case "floor", Expr() as u:
+            return [term <= u, u < term + 1]
+        case "ceil", Expr() as u:
+            return [term >= u, u > term - 1]
+        case "exp", Expr() as u:
+            return [term >= 1 + u]
+        case "log", Expr() as u:
+            return [term <= u - 1]
+    return []
+
+
+def cases(term: Expr, known: Normalizer) -> Statement | None:
+    """The cases that a term depends on, unless it is known which applies."""
+
+    def is_open(u: Expr) -> bool:
+        signs = known.signs(known.form(u))
+        return not (signs <= NONNEGATIVE or signs <= NONPOSITIVE)
+
+    match term.op, *term.args:
+        case "abs", Expr() as u if is_open(u):
+            return Or((u >= 0) & Eq(term, u), (u < 0) & Eq(term, -u))
+        case "max" | "min", Expr() as a, Expr() as b if is_open(a - b):
+            return Or(
+                (a >= b) & Eq(term, a if term.op == "max" else b), (a < b) & Eq(term, b if term.op == "max" else a)
+            )
+        case "sign", Expr() as u if len(known.signs(known.form(u))) > 1:
+            return Or((u > 0) & Eq(term, 1), (u < 0) & Eq(term, -1), Eq(u, 0) & Eq(term, 0))
+        case "if", Statement() as test, Expr() as then, Expr() as otherwise:
+            return Or(asserted(test) & Eq(term, then), asserted(test, true=False) & Eq(term, otherwise))
+        case "div", _, Expr() as u if is_open(u):
+            return Or(u > 0, u < 0)
+        case "pow", Expr() as base, Expr() as exponent if known.form(exponent).rational is None:
+            signs = known.signs(known.form(base))
+            if signs == NULL:
+                return Or((exponent > 0) & Eq(term, 0), Eq(exponent, 0) & Eq(term, 1))
+            if len(signs) > 1:
+                return Or(base > 0, Eq(base, 0), base < 0)
+    return None
+
+
+def steps_between(earlier: Expr, later: Expr, known: Normalizer) -> int | None:
+    """By how many steps one iteration or sum goes past another that is otherwise the same."""
+    if earlier.op != later.op or earlier.op not in ("iterate", "sum") or not same_body(earlier, later):
+        return None
+    if any(map(is_infinite, (*earlier.args[1:], *later.args[1:]))):
+        return None
+    if not known.difference(Eq(earlier.args[1], later.args[1])).is_nought:
+        return None
+    steps = known.difference(Eq(later.args[2], earlier.args[2])).rational
+    return int(steps) if steps in range(-_MOST_STEPS, _MOST_STEPS + 1) else None  # type: ignore[arg-type]
+
+
+def same_body(one: Expr, other: Expr) -> bool:
+    first, second = (substitute(term.args[0], {term.payload: variable("#")}) for term in (one, other))
+    return first is second
+
+
+def continued(term: Expr, steps: int) -> Expr:
+    """An iteration or a sum, taken some steps further."""
+    result = term
+    for step in range(1, steps + 1):
+        if term.op == "iterate":
+            result = substitute(term.args[0], {term.payload: result})
+        else:
+            result = result + substitute(term.args[0], {term.payload: term.args[2] + step})
+    return result
+
+
+def unfoldings(terms: Sequence[Expr], known: Normalizer) -> Iterator[Statement]:
+    """Each iteration and sum in terms of a shorter one."""
+    repeated = [term for term in terms if term.op in ("iterate", "sum")]
+    for term in repeated:
+        body, first, last = term.args
+        shorter = [(steps, other) for other in repeated if (steps := steps_between(other, term, known) or 0) > 0]
+        if shorter:
+            steps, other = min(shorter, key=lambda pair: pair[0])
+            unfolded = Eq(term, continued(other, steps))
+            yield unfolded if term.op == "iterate" else Or(other.args[2] < first - 1, unfolded)
+        if term.op == "iterate":
+            yield Or(last > 0, Eq(term, first))
+        elif not (is_infinite(first) or is_infinite(last)):
+            yield Or(last >= first, Eq(term, 0))
+            yield Or(Ne(last, first), Eq(term, substitute(body, {term.payload: first})))
+
+
+def comparisons(terms: Sequence[Expr], known: Normalizer) -> Iterator[Statement]:
+    """Monotonicity, and equal values for equal arguments."""
+    calls = {(t.op, known.form(t)): t for t in terms if t.op in UNARY_FUNCTIONS or t.op in (*BINDERS, "pow")}
+    for one, other in combinations(calls.values(), 2):
+        if one.op == other.op and one.op not in ("pow", "sqrt", "abs") and one.variables | other.variables:
+            yield from _same_function(one, other)
+    powers = [(t, t.args[0], t.args[1] if t.op == "pow" else Rational(1, 2)) for t in calls.values() if t.op in _POWERS]
+    for power in powers:
+        if known.form(power[2]).rational is None:
+            yield from _same_exponent(power, (ONE, ONE, power[2]))
+            yield from _same_base(power, (power[1], power[1], ONE))
+    for first, second in combinations(powers, 2):
+        if known.form(first[2]) == known.form(second[2]):
+            yield from _same_exponent(first, second)
+        elif known.form(first[1]) == known.form(second[1]):
+            yield from _same_base(first, second)
+
+
+_POWERS = ("pow", "sqrt")
+_Power = tuple[Expr, Expr, Expr]  # a value, its base and its exponent
+
+
+def _same_function(one: Expr, other: Expr) -> Iterator[Statement]:
+    if one.op in BINDERS:
+        ends = [pair for pair in zip(one.args[1:], other.args[1:], strict=True) if pair[0] is not pair[1]]
+        if same_body(one, other) and not any(is_infinite(end) for pair in ends for end in pair):
+            yield Or(*(Ne(a, b) for a, b in ends), Eq(one, other))
+        return
+    yield Or(Ne(one.args[0], other.args[0]), Eq(one, other))
+    for s, t in ((one, other), (other, one)):
+        if s.op in INCREASING or s.op in ("cbrt", "floor", "ceil", "sign"):
+            yield Or(s.args[0] > t.args[0], s <= t)
+        if s.op in INCREASING or s.op == "cbrt":
+            yield Or(s.args[0] >= t.args[0], s < t)
+
+
+def _same_exponent(one: _Power, other: _Power) -> Iterator[Statement]:
+    for (s, a, u), (t, b, _) in ((one, other), (other, one)):
+        yield Or(a < 0, u < 0, a > b, s <= t)
+        yield Or(a < 0, u <= 0, a >= b, s < t)
+        yield Or(a <= 0, u > 0, a > b, s >= t)
+        yield Or(a <= 0, u >= 0, a >= b, s > t)
+
+
+def _same_base(one: _Power, other: _Power) -> Iterator[Statement]:
+    for (s, base, u), (t, _, v) in ((one, other), (other, one)):
+        yield Or(base < 1, u > v, s <= t)
+        yield Or(base < 0, base > 1, u > v, s >= t)
+
+
+def logarithms(relations: Sequence[Statement], known: Normalizer) -> Iterator[Statement]:
+    """A relation between positive sides carries over to their logarithms, in which powers are products."""
+    atoms = [known.difference(relation).atoms for relation in relations]
+    logged = frozenset[str]().union(*(atom.variables for some in atoms for atom in some if atom.kind == "log"))
+    for relation, some in zip(relations, atoms, strict=True):
+        kinds = {atom.kind for atom in some if atom.variables}
+        if "exp" in kinds or (relation.variables & logged and "log" not in kinds):
+            left, right = relation.args
+            yield Or(left <= 0, right <= 0, Statement(relation.op, (log(left), log(right))))
