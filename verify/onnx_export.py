@@ -1,4 +1,4 @@
-"""Either kind of network as an ONNX model: input "x" of shape (n, dimension), output "y" of shape (n, 1), in doubles."""
+"""A network as an ONNX model in doubles: input "x" of shape (n, dimension), output "y" of shape (n, 1)."""
 
 from __future__ import annotations
 

@@ -95,7 +95,7 @@ class DoubleNetwork:
         self._runs = [(_Branch(layer.x), _Branch(layer.previous), len(list(run))) for layer, run in groupby(layers)]
 
     def __call__(self, x: ArrayLike) -> Array:
-        points = _real_array(x)
+        points = real_array(x)
         flat, output = points.ravel(), np.zeros(points.size)
         with np.errstate(all="ignore"):  # NaN in gives NaN out
             for on_x, on_previous, repeats in self._runs:
@@ -108,7 +108,7 @@ class DoubleNetwork:
         return output.reshape(points.shape)[()]
 
 
-def _real_array(x: ArrayLike) -> Array:
+def real_array(x: ArrayLike) -> Array:
     try:
         if np.iscomplexobj(x):
             raise TypeError("complex values")

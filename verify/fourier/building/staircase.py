@@ -28,6 +28,7 @@ JUMPS = Limit("the number of jumps and kinks", 200)
 STRETCH_LAYER = Layer(previous=[Neuron(pi, sine=3 / pi)])
 GAIN = 4
 _TRAPPED_WITHIN = 0.51
+_LEAST_SETTLED_BITS = 400  # any ripple left on a level would have to be resolved to certify many digits of the error
 _LEAST_STRETCHES = 3  # these trap every point that the first layers keep clear of the even integers
 
 
@@ -53,7 +54,7 @@ class Staircase:
         if not all(left < right for left, right in pairwise((-1, *places, 1))):
             raise InputError("the jumps of a staircase must increase, and lie strictly between -1 and 1")
         steps, log_gap = 1, math.log2(_TRAPPED_WITHIN - math.sin(math.pi * _TRAPPED_WITHIN) / math.pi)
-        while log_gap > -bits:
+        while log_gap > -max(2 * bits, _LEAST_SETTLED_BITS):
             steps, log_gap = steps + 1, math.log2(math.pi**2 / 6) + 3 * log_gap  # equation (21)
         return cls(places, levelling_layers(places, bits) if places else (), steps if places else 0)
 

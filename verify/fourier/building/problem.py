@@ -1,0 +1,102 @@
+"""A target made ready for fitting: carried to [-1, 1], scaled to size 1, and held as polynomials."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Self
+
+from flint import arb, fmpq
+
+from verify.arithmetic import ball, bits_for, enclose, precision, to_fraction
+from verify.fourier.building.fitting import Fit, Goal
+from verify.fourier.building.sampling import Patch, Sampler
+from verify.fourier.building.staircase import JUMPS, Staircase
+from verify.fourier.network import FourierNetwork
+from verify.fourier.rescaling import rescaled
+from verify.measure import Panel, magnitude, model_of
+from verify.targets import Point, Target
+from verify.targets.taylor import log2
+
+LEAST_TOLERANCE = 1e-40  # of the target's size
+
+_DIGITS_OF_DOUBLES = 17
+_LEAST_STORED_DIGITS = 25
+_MOST_CANCELLATION = 4  # in a patch's polynomial, which is evaluated in doubles
+
+
+@dataclass(frozen=True)
+class Problem:
+    """``places`` are the target's break points, in [-1, 1]. ``scale`` is a power of two, just under its size."""
+
+    target: Target
+    scale: Fraction
+    places: tuple[Fraction, ...]
+    goal: Goal
+
+    @classmethod
+    def of(cls, target: Target, tolerance: Fraction, overshoot: float) -> Self:
+        JUMPS.check(len(target.break_points))
+        root = enclose(target.half_width ** Fraction(1, 2)).upper
+        digits = _digits(tolerance / root / to_fraction(magnitude(target)))
+        bits = bits_for(max(digits + 3, _DIGITS_OF_DOUBLES))
+        with precision(bits + 32):
+            model = model_of(target, magnitude(target) * arb(2) ** (24 - bits))
+            panels = list(_tame(model.panels, magnitude(target)))
+            largest = max(abs(panel.poly(arb(t) / 4)).mid() for panel in panels for t in range(-4, 5))
+            scale = Fraction(2) ** (log2(largest * 1.01) - 1) if largest > 0 else Fraction(1)
+            patches = [Patch(_exact(p.left), _exact(p.right), p.poly * ball(1 / scale)) for p in panels]
+        wanted = tolerance / root / scale
+        sampler, least = Sampler(tuple(patches), _digits(wanted)), float(min(max(wanted, LEAST_TOLERANCE), 10))
+        goal = Goal(sampler, least, overshoot * (sampler.spread or 1))
+        places = tuple(place_of(point, target, 8 * bits) for point in target.break_points)
+        return cls(target, scale, places, goal)
+
+    def staircase(self, places: Sequence[Fraction]) -> Staircase:
+        """An L2 error of 10^-k needs the jumps in place to 10^-2k."""
+        closest = min(right - left for left, right in pairwise((-1, *places, 1)))
+        return Staircase.through(
+            places, bits=bits_for(2 * self.goal.sampler.digits + decades(1 / Fraction(closest)) + 12)
+        )
+
+    def stored(self, fit: Fit, depth: int) -> FourierNetwork:
+        """The network on the target's own interval, in as many digits as its narrowest transition needs."""
+        stairs = fit.basis.staircase
+        sharpness = max(-stairs.log_widths(depth), default=0) + abs(math.log2(stairs.slopes.min(initial=1)))
+        digits = max(math.ceil(sharpness * math.log10(2)), self.goal.sampler.digits) + 10
+        digits = max(digits, _LEAST_STORED_DIGITS) + offset_digits(self.target)
+        return rescaled(fit.network(depth), self.target.ends, scale=self.scale, digits=digits)
+
+
+def place_of(point: Point, target: Target, bits: int) -> Fraction:
+    """Where the point falls when the target's interval is carried to [-1, 1], to within 2^-bits."""
+    bits += max(piece.bits for piece in target.pieces)
+    with precision(bits):
+        return to_fraction((point.ball(bits) - Point(target.centre).ball(bits)) / Point(target.half_width).ball(bits))
+
+
+def offset_digits(target: Target) -> int:
+    """The digits that an interval far from 0 costs."""
+    return decades(abs(enclose(target.centre / target.half_width).midpoint))
+
+
+def decades(value: Fraction) -> int:
+    return max(math.ceil((value.numerator.bit_length() - value.denominator.bit_length()) * math.log10(2)), 0)
+
+
+def _digits(tolerance: Fraction) -> int:
+    return max(decades(1 / max(tolerance, Fraction(LEAST_TOLERANCE))), 3)
+
+
+def _exact(end: fmpq) -> Fraction:
+    return Fraction(int(end.p), int(end.q))
+
+
+def _tame(panels: Sequence[Panel], size: arb) -> Iterator[Panel]:
+    """Leaves out the slivers that hold an irrational jump."""
+    for panel in panels:
+        if panel.variation() > _MOST_CANCELLATION * (size + abs(panel.poly[0])):
+            yield from _tame(panel.halves(), size)
+        elif panel.remainder < size * 1e-12:
+            yield panel

@@ -1,0 +1,98 @@
+"""Search in floating point, certify the network as stored, and try again with less slack if the certificate fails."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.arithmetic import decimal_text
+from verify.fourier.building.fitting import Fit, Goal
+from verify.fourier.building.least_squares import LEAST_IN_DOUBLES
+from verify.fourier.building.overshoot import Transition, certified_overshoot
+from verify.fourier.building.problem import LEAST_TOLERANCE, Problem
+from verify.fourier.building.result import Built, ToleranceNotMet
+from verify.fourier.building.search import calmest, closest, grown, loosened, most_neurons, smallest
+from verify.fourier.certification import Certifier
+from verify.targets import Target
+
+_ATTEMPTS = 4
+
+
+def to_tolerance(target: Target, tolerance: Fraction, overshoot: Fraction, digits: int) -> Built:
+    problem = Problem.of(target, tolerance, float(overshoot))
+    goal = problem.goal
+    for _ in range(_ATTEMPTS):
+        found = _searched(problem, goal)
+        fit = found if found.is_good else loosened(found)
+        built = _certified(problem, calmest(fit), fit.depth, digits)
+        if found.is_good and goal.tolerance > LEAST_TOLERANCE and not _meets(built, tolerance, overshoot):
+            built = _certified(problem, calmest(fit), fit.depth + 1, digits)
+        if _meets(built, tolerance, overshoot):
+            return built
+        if not found.is_good or goal.tolerance <= LEAST_TOLERANCE:
+            break
+        if built.error.upper > tolerance:
+            goal = replace(goal, tolerance=goal.tolerance / 2)
+        else:
+            goal = replace(goal, overshoot=goal.overshoot / 2)
+    raise ToleranceNotMet(_shortfall(built, tolerance, overshoot, at_floor=found.is_good), built)
+
+
+def to_width(target: Target, width: int, overshoot: Fraction, digits: int) -> Built:
+    """About the least error with this many neurons in the last layer, down to what doubles can fit."""
+    problem = Problem.of(target, Fraction(0), float(overshoot))
+    goal = Goal(replace(problem.goal.sampler, digits=13), LEAST_IN_DOUBLES, problem.goal.overshoot)
+    fit = closest(problem.staircase(problem.places), goal, width)
+    return _certified(replace(problem, goal=goal), calmest(fit), fit.depth, digits)
+
+
+def _meets(built: Built, tolerance: Fraction, overshoot: Fraction) -> bool:
+    return built.error.upper <= tolerance and built.relative_overshoot.upper <= overshoot
+
+
+def _searched(problem: Problem, goal: Goal) -> Fit:
+    """The smallest good fit, or else the nearest miss."""
+    staircase = problem.staircase(problem.places)
+    in_doubles = replace(goal, tolerance=max(goal.tolerance, LEAST_IN_DOUBLES))
+    found = grown(staircase, in_doubles, most_neurons(in_doubles))
+    if found.is_good and goal.tolerance < LEAST_IN_DOUBLES:
+        if found.neurons > most_neurons(goal):
+            return replace(found, misfit=math.inf)
+        found = grown(staircase, goal, most_neurons(goal), least=found.neurons // 2)
+    if not found.is_good:
+        return found
+    best = smallest(found)
+    # Kinks may be too mild to be worth their steps.
+    sides = goal.sampler.one_sided(problem.places)
+    jumps = [place for place, (a, b) in zip(problem.places, sides, strict=True) if abs(a - b) > LEAST_IN_DOUBLES]
+    if len(jumps) < len(problem.places) and goal.tolerance >= LEAST_IN_DOUBLES:
+        rival = grown(problem.staircase(jumps), goal, min(_total(best), most_neurons(goal)))
+        if rival.is_good:
+            return min(best, smallest(rival), key=_total)
+    return best
+
+
+def _total(fit: Fit) -> int:
+    return fit.network(fit.depth).neurons
+
+
+def _certified(problem: Problem, fit: Fit, depth: int, digits: int) -> Built:
+    stairs, target = fit.basis.staircase, problem.target
+    certifier = Certifier(problem.stored(fit, depth), target)
+    error = certifier.error(2, digits=digits, head_start=max(-math.floor(math.log2(fit.goal.tolerance)) - 16, 0))
+    points = dict(zip(problem.places, target.break_points, strict=True))
+    reaches = (Fraction(2**log_width) for log_width in stairs.log_widths(depth))
+    transitions = [Transition(points[place], place, reach) for place, reach in zip(stairs.jumps, reaches, strict=True)]
+    return Built(certifier.network, target, error, certified_overshoot(certifier, transitions, digits), digits)
+
+
+def _shortfall(built: Built, tolerance: Fraction, overshoot: Fraction, *, at_floor: bool) -> str:
+    reached = f"the best error reached is {built.error.text(3)}, with {built.network.neurons} neurons"
+    if built.error.upper <= tolerance:
+        wanted, found = decimal_text(overshoot, 3), built.relative_overshoot.text(3)
+        return f"the overshoot is {found} of the range, not {wanted}; {reached}. Allow more overshoot"
+    cause = (
+        f"Fits stop at {LEAST_TOLERANCE:g} of the target's size"
+        if at_floor and built.error.upper > 4 * tolerance
+        else "A root singularity, a narrow peak, fast oscillation or a tight overshoot needs too wide a last layer"
+    )
+    return f"the tolerance {decimal_text(tolerance, 3)} was not met; {reached}. {cause}; ask for a larger tolerance"

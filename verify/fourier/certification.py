@@ -1,0 +1,162 @@
+"""The true error of any network against a target, from a rigorous piecewise polynomial model of the network."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from flint import acb, arb, ctx
+
+from verify.arithmetic import Enclosure, precision
+from verify.formula import closed
+from verify.fourier.narrow_runs import Step, amplification, through_run
+from verify.fourier.network import FourierNetwork, Neuron
+from verify.fourier.weights import to_ball
+from verify.measure import (
+    ExponentLike,
+    Model,
+    Wave,
+    apply_waves,
+    as_exponent,
+    fourier_sum,
+    magnitude,
+    model_of,
+    norm,
+    refine,
+)
+from verify.measure.norms import over_length
+from verify.measure.quantities import half_width
+from verify.targets import Point, Target, TargetLike, as_target
+from verify.targets.taylor import log2
+
+_LONG_SERIES = 128  # harmonics, from which a transform is faster than a sum
+
+
+def network_error(network: FourierNetwork, target: TargetLike, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
+    """The L^p norm of network - target, for any p > 0 or ``"inf"``. A formula is taken on the network's domain.
+
+    >>> from verify.fourier import sign_network
+    >>> network_error(sign_network(20), "sign(x)", p=1).text(10)
+    '0.000001568807512'
+    """
+    function = target if isinstance(target, Target) else as_target(target, closed(*network.domain))
+    return Certifier(network, function).error(p, digits=digits)
+
+
+@dataclass(frozen=True)
+class Certifier:
+    """A network on a target's interval. Its models are functions of s in [-1, 1], as the target's are."""
+
+    network: FourierNetwork
+    target: Target
+    _models: dict[int, Model] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def error(self, p: ExponentLike, *, digits: int, head_start: int = 0) -> Enclosure:
+        """``head_start`` is the number of bits expected to cancel between the network and the target."""
+        exponent = as_exponent(p)
+
+        def compute(bits: int) -> arb:
+            with precision(ctx.prec + head_start):
+                size = norm(self.difference(bits + head_start), exponent, bits)
+                return over_length(size, half_width(self.target), exponent)
+
+        return refine(compute, digits=digits)
+
+    @property
+    def finest_bits(self) -> int:
+        """Of the models made so far."""
+        return max(self._models)
+
+    def difference(self, bits: int) -> Model:
+        """The network less the target."""
+        panels = (self.model(bits) - model_of(self.target, self._tolerance(bits))).panels
+        return Model(tuple(panel.trimmed(panel.remainder) for panel in panels))
+
+    def model(self, bits: int) -> Model:
+        """Aims at 2^-bits of the target's size. Its remainders say what was reached."""
+        if bits not in self._models:
+            self._models[bits] = self._model(self._tolerance(bits))
+        return self._models[bits]
+
+    def _tolerance(self, bits: int) -> arb:
+        return magnitude(self.target) * arb(2) ** -bits
+
+    def _model(self, tolerance: arb) -> Model:
+        """Each stage works to the accuracy that the stages after it will magnify to the tolerance."""
+        gains = [stage.gain_bits for stage in _stages(self.network)]
+        centre, half = Point(self.target.centre), half_width(self.target)
+        cancelling = max(log2(arb(self.network.max_amplitude) / magnitude(self.target)), 0)
+        bits = ctx.prec + cancelling + max(log2(centre.ball(ctx.prec) / half), 0)
+        with precision(bits + sum(gains)):
+            stages = list(_stages(self.network))
+            x = Model.line(centre.ball(ctx.prec + self.target.pieces[0].bits), half_width(self.target))
+        output, ahead = Model.line(0, 0), sum(gains)
+        for stage, gain in zip(stages, gains, strict=True):
+            with precision(bits + ahead):
+                ahead -= gain
+                output = stage.applied(output, x, tolerance / (len(stages) * arb(2) ** ahead))
+        return output
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """A run of one-neuron steps or one wider branch on the previous output, and then a branch on x."""
+
+    run: Sequence[Step]
+    on_previous: Sequence[Wave]
+    on_x: Sequence[Wave]
+
+    @property
+    def gain_bits(self) -> int:
+        """About how many bits it loses. A wide branch is taken to lose one; if it loses more, the accuracy is raised."""
+        return (log2(amplification(self.run)) if self.run else 0) + bool(self.on_previous)
+
+    def applied(self, output: Model, x: Model, tolerance: arb) -> Model:
+        if self.run:
+            output = through_run(self.run, output, tolerance)
+        if self.on_previous:
+            output = apply_waves(self.on_previous, output, tolerance, residual=True)
+        return output + _of_line(self.on_x, x, tolerance) if self.on_x else output
+
+
+def _waves(neurons: Sequence[Neuron]) -> list[Wave]:
+    bits = ctx.prec
+    return [(to_ball(n.frequency, bits), to_ball(n.sine, bits), to_ball(n.cosine, bits)) for n in neurons]
+
+
+def _stages(network: FourierNetwork) -> Iterator[_Stage]:
+    narrow: list[Neuron] = []
+
+    def taken() -> list[Step]:
+        steps = [Step(_waves([neuron])[0], len(list(equal))) for neuron, equal in groupby(narrow)]
+        narrow.clear()
+        return steps
+
+    for layer in network.layers:
+        wide = layer.previous if len(layer.previous) > 1 else ()
+        narrow += () if wide else layer.previous
+        if wide or layer.x:
+            yield _Stage(taken(), _waves(wide), _waves(layer.x))
+    yield _Stage(taken(), (), ())
+
+
+def _of_line(waves: Sequence[Wave], x: Model, tolerance: arb) -> Model:
+    """A branch on x. Waves that are harmonics of the interval, to within rounding, are summed by a transform."""
+    if len(waves) < _LONG_SERIES:
+        return apply_waves(waves, x, tolerance)
+    centre, half = x.panels[0].poly[0], x.panels[0].poly[1]
+    coefficients, others, detuning = [acb(0)] * (2 * len(waves)), [], arb(0)
+    for w, a, b in waves:
+        turns = w * half / arb.pi()
+        k = round(float(turns)) if 0 <= turns < len(coefficients) - 1 else 0
+        slip = abs(turns - k) * arb.pi() * (abs(a) + abs(b))
+        if slip * len(waves) <= tolerance:
+            coefficient = acb(b, -a) * acb(0, w * centre).exp()
+            coefficients[k] += coefficient / 2 if k else coefficient.real
+            detuning += slip
+        else:
+            others.append((w, a, b))
+    while len(coefficients) > 1 and coefficients[-1].is_zero():
+        coefficients.pop()
+    harmonics = fourier_sum(coefficients, tolerance)
+    widened = Model(tuple(panel.holding(panel.poly, panel.remainder + detuning) for panel in harmonics.panels))
+    return widened + apply_waves(others, x, tolerance) if others else widened
