@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count
 
-from flint import fmpq
-
 from verify.arithmetic import decimal_text
 from verify.relu.cells import Cell, side_function
 from verify.relu.circuit import Circuit
@@ -21,7 +19,7 @@ from verify.relu.geometry.surds import Surd, as_fmpq
 from verify.relu.integration.pieces import Piece
 from verify.relu.network import ReluNetwork
 from verify.relu.problem import Problem
-from verify.relu.regional.interpolant import Regional
+from verify.relu.regional.networks import Regional
 
 _SLOPE_DIGITS = 24
 

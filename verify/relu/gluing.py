@@ -16,16 +16,17 @@ from verify.relu.bounds import integral_bound, note_peak, sharp_peak
 from verify.relu.cells import Cell, cells_of, involved_axes
 from verify.relu.construction import Construction
 from verify.relu.geometry.arrangement import NARROWEST
+from verify.relu.geometry.polytopes import Affine
 from verify.relu.geometry.surds import Surd, as_fmpq, as_fraction
 from verify.relu.integration.pieces import error_integral, real_power
 from verify.relu.network import ReluNetwork
 from verify.relu.problem import Problem
-from verify.relu.regional.interpolant import Regional, approximate, is_affine
 from verify.relu.regional.mesh import Mesh
+from verify.relu.regional.networks import Regional, approximate, is_affine
 from verify.relu.storage import save_network
 
 _EPS_SHARE, _ETA_SHARE = Fraction(7, 10), Fraction(1, 100)  # of the tolerance, as a root mean over the box
-_SHORT_FRACTION = 10**30
+_SHORT_FRACTION, _SIMPLE_DENOMINATOR = 10**30, 10**6
 _DIGITS = 30
 
 
@@ -103,7 +104,7 @@ def glue(problem: Problem | PathLike | None = None, /, **settings: Any) -> Glued
     eps, eta = _error_levels(problem, axes, cells)
     regionals = tuple(_regional(problem, axes, cell, eps) for cell in cells)
     B = as_fraction(max(regional.peak for regional in regionals))
-    B = B if _is_short(B) else _rounded(B, 10, ROUND_CEILING)
+    B = B if B.denominator < _SIMPLE_DENOMINATOR else _rounded(B, 10, ROUND_CEILING)
     peak = note_peak(len(cells), B, eps, eta)
     best_peak = sharp_peak(B, eps, eta) if problem.gate == "theorem" else peak
     delta = problem.delta or _widest_delta(problem, best_peak, eps, eta)
@@ -154,8 +155,8 @@ def _regional(problem: Problem, axes: tuple[int, ...], cell: Cell, eps: Fraction
     try:
         regional = approximate(_mesh(axes, cell, eps))
     except (InputError, NotReached) as failure:
-        raise type(failure)(f'in the cell "{cell.label}": {failure}') from failure
-    if problem.gate == "one-sided" and (regional.hats or len(regional.patches) > 1):
+        raise type(failure)(f'in the cell "{cell.label}", the formula {cell.formula} {failure}') from failure
+    if problem.gate == "one-sided" and not isinstance(regional.shape, Affine):
         raise InputError(f"the one-sided gate uses each formula beyond its cell, so {cell.formula} must be affine")
     return regional
 

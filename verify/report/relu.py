@@ -52,7 +52,7 @@ def glued_figure(glued: Glued) -> Figure:
     values = [Curve(x, target, "target", style="dashed", colour="black"), Curve(x, network, "network", colour=1)]
     panels = [
         Panel(values, title=f"Network and target{where}", x_label="x₁"),
-        Panel([Curve(x, network - target, "network − target", colour=2)], title=f"Error{where}; {norm}", x_label="x₁"),
+        Panel([Curve(x, network - target, "network − target", colour=2)], title=norm, x_label="x₁"),
     ]
     if arrangement.dimension == 2:
         section = Curve(points[[0, -1], 0], points[[0, -1], 1], "section", style="dotted", colour="black")

@@ -8,8 +8,9 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations_with_replacement, product
+from operator import add, truediv
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 
 @cache
@@ -52,25 +53,35 @@ def _multinomials(size: int, degree: int) -> list[fmpq]:
     return one(size, degree).coeffs()
 
 
+def _dense(form: fmpq_mpoly) -> list[fmpq]:
+    powers = exponents(form.context().nvars(), degree_of(form))
+    return form.coeffs() if len(form) == len(powers) else [form[power] for power in powers]
+
+
 def coefficients(form: fmpq_mpoly) -> list[fmpq]:
     """The Bernstein coefficients, in the order of `exponents`."""
-    size, degree = form.context().nvars(), degree_of(form)
-    weights = _multinomials(size, degree)
-    plain = form.coeffs() if len(form) == len(weights) else [form[power] for power in exponents(size, degree)]
-    return [coefficient / weight for coefficient, weight in zip(plain, weights, strict=True)]
+    return list(map(truediv, _dense(form), _multinomials(form.context().nvars(), degree_of(form))))
 
 
 def term_count(size: int, degree: int) -> int:
     return math.comb(degree + size - 1, degree)
 
 
-def mean(form: fmpq_mpoly) -> fmpq:
+@cache
+def _gram(size: int, degree: int) -> fmpq_mat:
+    """The means of the products of two monomials."""
+    powers = exponents(size, degree)
+    factorials = [[math.prod(map(math.factorial, map(add, a, b))) for b in powers] for a in powers]
+    return fmpq_mat(factorials) / math.perm(2 * degree + size - 1, 2 * degree)
+
+
+def mean_square(form: fmpq_mpoly) -> fmpq:
     """
-    >>> mean(linear_form([fmpq(0), fmpq(1)]) ** 2)
+    >>> mean_square(linear_form([fmpq(0), fmpq(1)]))
     1/3
     """
-    values = coefficients(form)
-    return sum(values, fmpq(0)) / len(values)
+    row = fmpq_mat([_dense(form)])
+    return (row * _gram(form.context().nvars(), degree_of(form)) * row.transpose())[0, 0]
 
 
 def halves(dimension: int) -> Iterator[list[tuple[int, int]]]:

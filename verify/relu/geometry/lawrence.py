@@ -62,20 +62,20 @@ def _terms(walls: Walls, bases: Bases, present: Array, shares: Array) -> Iterato
     evens = shares[:, :k] ** 2 * walls.squares[families[:, :k]]
     roots = np.array([split_square(square) for square in walls.squares[: walls.planes]], dtype=object)
     for choice in product((False, True), repeat=k):
-        odd = np.flatnonzero(choice)
+        odd = [i for i in range(k) if choice[i]]
         counts = plane_sides[:, odd].prod(axis=1) @ oriented
-        rows = np.flatnonzero(counts.any(axis=1))  # a basis with all its corners cancels in all but one choice
+        rows = counts.any(axis=1).nonzero()[0]  # a basis with all its corners cancels in all but one choice
         if not len(rows):
             continue
         factors, radicands = np.ones(len(rows), dtype=object), np.ones(len(rows), dtype=object)
         for i in odd:
             outside, radicand = roots[families[rows, i]].T
-            common, radicands = _multiply_roots(radicands, radicand)
+            common, radicands = _multiply_roots(radicands, radicand) if i != odd[0] else (1, radicand)
             factors = factors * shares[rows, i] * outside * common
         for power in range(len(odd), d + 1, 2):
             moments = (counts[rows] * levels[rows] ** (d - power)).sum(axis=1)
             numerators = moments * factors * _even_part(evens[rows], choice, power, d)
-            kept = np.flatnonzero(numerators)
+            kept = numerators.nonzero()[0]
             yield power, radicands[kept], numerators[kept], denominators[rows[kept]]
 
 

@@ -22,7 +22,7 @@ from verify.formula import (
     variable,
 )
 from verify.limits import Limit
-from verify.relu.geometry.surds import Rational, Surd, as_fraction
+from verify.relu.geometry.surds import Rational, Surd
 
 DIMENSION = Limit("the dimension", 100, least=1)
 _LETTERS = {"x": 1, "y": 2, "z": 3}
@@ -45,13 +45,15 @@ class Plane:
 
     @staticmethod
     def of(normal: Iterable[Rational], offset: Rational) -> Plane:
-        values = [as_fraction(value) for value in (*normal, offset)]
+        values = [*normal, offset]
         if not any(values[:-1]):
             raise InputError(
                 "the normal is zero, so this is not a hyperplane; give a coordinate a non-zero coefficient"
             )
-        scale = Fraction(math.lcm(*(v.denominator for v in values)), math.gcd(*(v.numerator for v in values)))
-        *whole, last = (int(value * scale) for value in values)
+        common = math.lcm(*(int(value.denominator) for value in values))
+        cleared = [int(value.numerator) * (common // int(value.denominator)) for value in values]
+        divisor = math.gcd(*cleared)
+        *whole, last = (entry // divisor for entry in cleared)
         return Plane(tuple(whole), last)
 
     @property
@@ -66,9 +68,12 @@ class Plane:
         return Plane(tuple(-entry for entry in self.normal), -self.offset)
 
     def __repr__(self) -> str:
+        return f"{self.left_side([f'x{k + 1}' for k in range(len(self.normal))])} = {self.offset}"
+
+    def left_side(self, names: Sequence[str]) -> str:
         factors = {1: "", -1: "-"}
-        terms = [f"{factors.get(a, f'{a}*')}x{k}" for k, a in enumerate(self.normal, 1) if a]
-        return f"{' + '.join(terms).replace('+ -', '- ')} = {self.offset}"
+        terms = [factors.get(a, f"{a}*") + name for name, a in zip(names, self.normal, strict=True) if a]
+        return " + ".join(terms).replace("+ -", "- ")
 
     def padded(self, dimension: int) -> Plane:
         if any(self.normal[dimension:]):
@@ -131,6 +136,8 @@ def boundary_of(relation: Statement) -> Plane:
 
 def read_rational(value: object, what: str) -> Fraction:
     """An exact number from a Python number or from text such as "1/20". A float means its shortest decimal."""
+    if type(value) is int or type(value) is Fraction:
+        return Fraction(value)
     try:
         exact = rational_value(parse(str(value)) if isinstance(value, str | float) else as_expr(value))
     except InputError as failure:

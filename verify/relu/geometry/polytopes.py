@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from operator import mul
 
@@ -50,6 +51,14 @@ class Affine:
     def __sub__(self, other: Affine) -> Affine:
         return self + -other
 
+    @property
+    def is_zero(self) -> bool:
+        return not (self.constant or any(self.gradient))
+
+    def after(self, inner: Affine) -> Affine:
+        """This function of one variable, applied to another's value."""
+        return inner * self.gradient[0] + inner.level(self.constant)
+
     def level(self, value: Rational) -> Affine:
         """A constant function on the same space."""
         return Affine((fmpq(0),) * len(self.gradient), as_fmpq(value))
@@ -65,7 +74,7 @@ class Polytope:
 
     >>> square = Polytope.box(2, 1)
     >>> below, above = square.split(Affine.of([1, 1], -1))
-    >>> len(below.vertices), above.moment(Affine.of([1, 0], 0), 0), above.moment(Affine.of([1, 0], 0), 2)
+    >>> len(below.vertices), above.volume, above.integral([Affine.of([1, 0], 0)] * 2)
     (5, 1/2, 1/4)
     """
 
@@ -98,7 +107,7 @@ class Polytope:
 
     @property
     def volume(self) -> fmpq:
-        return self.moment(Affine.of([0] * self.dimension, 1), 0)
+        return self.integral([])
 
     def split(self, function: Affine) -> tuple[Polytope | None, Polytope | None]:
         """The parts where the function is negative and where it is not; None for a part without interior."""
@@ -150,26 +159,52 @@ class Polytope:
         is_simplex = len(self.vertices) == self.dimension + 1
         return iter([self.vertices]) if is_simplex else within((1 << len(self.vertices)) - 1)
 
-    def moment(self, function: Affine, power: int) -> fmpq:
-        """The integral of function^power, in time that grows with the faces, not with the d! simplices.
+    @cached_property
+    def _cones(self) -> tuple[fmpq, dict[int, tuple[Point, list[tuple[int, fmpq]]]]]:
+        """The first simplex's volume; and for each face, smallest first, its apex and its facets with weights.
 
-        On a simplex it is the volume times the mean of all monomials of that degree in the vertex values.
+        A weight compares the first simplex of that facet's cone with the first simplex of the whole face.
         """
-        known: dict[int, tuple[Simplex, list[fmpq]]] = {}
+        cones: dict[int, tuple[Point, list[tuple[int, fmpq]]]] = {}
+        firsts: dict[int, Simplex] = {}
 
-        def sums(face: int, above: Simplex) -> tuple[Simplex, list[fmpq]]:
-            """One simplex of the face, and the sums of monomials over all its simplices in units of that one's volume."""
-            if face not in known:
+        def first_simplex(face: int, above: Simplex) -> Simplex:
+            if face not in firsts:
                 apex, facets = self._cone(face)
-                parts = [sums(facet, (*above, apex)) for facet in facets] or [((), [fmpq(1), *[fmpq(0)] * power])]
-                sizes = [simplex_volume((*above, apex, *simplex)) for simplex, _ in parts]
-                ratios = [size / sizes[0] for size in sizes]
-                totals = [sum(map(mul, ratios, column), fmpq(0)) for column in zip(*(s for _, s in parts), strict=True)]
-                value = function(apex)
-                for k in range(power):
-                    totals[k + 1] += value * totals[k]
-                known[face] = (apex, *parts[0][0]), totals
-            return known[face]
+                parts = [(apex, *first_simplex(facet, (*above, apex))) for facet in facets]
+                sizes = [simplex_volume(above + part) for part in parts] if len(parts) > 1 else [fmpq(1)] * len(parts)
+                cones[face] = apex, [(facet, size / sizes[0]) for facet, size in zip(facets, sizes, strict=True)]
+                firsts[face] = parts[0] if parts else (apex,)
+            return firsts[face]
 
-        simplex, totals = sums((1 << len(self.vertices)) - 1, ())
-        return simplex_volume(simplex) * totals[power] / math.comb(power + self.dimension, power)
+        return simplex_volume(first_simplex((1 << len(self.vertices)) - 1, ())), cones
+
+    def integral(self, factors: Sequence[Affine]) -> fmpq:
+        """The integral of a product, in time that grows with the faces and not with the d! simplices.
+
+        On a simplex it is a coefficient of the product over the vertices v of 1/(1 - sum of t_i f_i(v)).
+        """
+        powers = Counter(factors)
+        steps = _lowering_steps(tuple(powers.values()))
+        volume, cones = self._cones
+        series: dict[int, list[fmpq]] = {}
+        for face, (apex, facets) in cones.items():
+            weights, columns = [w for _, w in facets], zip(*(series[facet] for facet, _ in facets), strict=True)
+            terms = [sum(map(mul, weights, column), fmpq(0)) for column in columns] or [
+                fmpq(1),
+                *[fmpq(0)] * (len(steps) - 1),
+            ]
+            values = [function(apex) for function in powers]
+            for place, lower in enumerate(steps):
+                for i, earlier in lower:
+                    terms[place] += values[i] * terms[earlier]
+            series[face] = terms
+        orderings = math.prod(map(math.factorial, powers.values()))
+        return volume * terms[-1] * orderings / math.perm(len(factors) + self.dimension, len(factors))
+
+
+@cache
+def _lowering_steps(powers: tuple[int, ...]) -> list[list[tuple[int, int]]]:
+    """For each exponent up to these, in rising order: (i, the place of the same exponent with its i-th entry one less)."""
+    places = {exponent: place for place, exponent in enumerate(product(*(range(power + 1) for power in powers)))}
+    return [[(i, places[(*e[:i], e[i] - 1, *e[i + 1 :])]) for i in range(len(e)) if e[i]] for e in places]

@@ -15,8 +15,9 @@ from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional.models import Model
 
 _MOST_TERMS_IN_A_POWER = 1500
-_MOST_SIMPLICES_IN_A_PIECE = 2000
-_MOST_COEFFICIENTS = 6_000_000
+_LARGEST_GRAM = 170
+_MOST_COEFFICIENTS_IN_A_PIECE = 100_000
+_MOST_COEFFICIENTS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Piece:
         """A crude bound that needs no triangulation."""
         corners = self.region.vertices
         sizes = [math.prod(max(abs(f(v)) for v in corners) for f in term) for term in self.terms]
-        return sum(sizes, self.slack + max(map(abs, self.target.bounds(self.region))))
+        return sum(sizes, self.slack + self.target.largest)
 
 
 def real_power(value: arb, exponent: Fraction) -> tuple[arb, arb]:
@@ -66,37 +67,52 @@ class _Sum:
     work: int = 0
 
     def add(self, piece: Piece) -> None:
-        if piece.degree < 2 and self.p.denominator == 1:
-            return self._add_affine(piece)
-        if piece.degree < 2 and not piece.uncertainty and not any(map(_affine_error(piece), piece.region.vertices)):
-            return None
+        if piece.degree < 2 and (self.p.denominator == 1 or _affine_error(piece).is_zero):
+            self._add_affine(piece)
+        elif self._suits_faces(piece):
+            self._add_products(piece)
+        else:
+            self._add_simplices(piece)
+
+    def _suits_faces(self, piece: Piece) -> bool:
+        """Whether expanding the power is cheaper than triangulating."""
+        table = (self.p + 1) ** sum(map(len, piece.terms))
+        is_even = self.p % 2 == 0 and piece.target.degree < 2
+        return is_even and piece.region.dimension > 3 and table <= _MOST_TERMS_IN_A_POWER
+
+    def _add_affine(self, piece: Piece) -> None:
+        error, integral = _affine_error(piece), fmpq(0)
+        if not error.is_zero:
+            parts = piece.region.split(error) if self.p % 2 else (piece.region,)
+            integral = sum((abs(part.integral([error] * int(self.p))) for part in parts if part), integral)
+        self._add_near(integral, piece.region.volume if piece.uncertainty else fmpq(0), piece.uncertainty)
+
+    def _add_products(self, piece: Piece) -> None:
+        terms, p = [*piece.terms, (piece.target.tangent,)], int(self.p)
+        integral = fmpq(0)
+        for powers in bernstein.exponents(len(terms), p):
+            count = (-1) ** powers[-1] * math.factorial(p) // math.prod(map(math.factorial, powers))
+            integral += count * piece.region.integral(
+                [f for term, k in zip(terms, powers, strict=True) for f in term * k]
+            )
+        self._add_near(integral, piece.region.volume, piece.uncertainty)
+
+    def _add_simplices(self, piece: Piece) -> None:
         size = piece.region.dimension + 1
-        simplices = list(islice(piece.region.simplices(), _MOST_SIMPLICES_IN_A_PIECE + 1 if self.has_budget else 0))
-        work = len(simplices) * bernstein.term_count(size, piece.degree)
-        if not 0 < len(simplices) <= _MOST_SIMPLICES_IN_A_PIECE or work > _MOST_COEFFICIENTS // 10:
+        each = bernstein.term_count(size, piece.degree)
+        room = min(_MOST_COEFFICIENTS_IN_A_PIECE, _MOST_COEFFICIENTS - self.work) // each
+        simplices = list(islice(piece.region.simplices(), room + 1))
+        if len(simplices) > room:
             self.upper += real_power(arb(piece.largest_error()), self.p)[1] * piece.region.volume
-            return None
-        self.work += work
-        is_even = self.p % 2 == 0 and bernstein.term_count(size, piece.degree * int(self.p)) <= _MOST_TERMS_IN_A_POWER
+            return
+        self.work += each * len(simplices)
+        is_even = self.p % 2 == 0 and bernstein.term_count(size, piece.degree * int(self.p / 2)) <= _LARGEST_GRAM
         for simplex in simplices:
             error, volume = piece.error_on(simplex), simplex_volume(simplex)
             if is_even:
-                self._add_near(bernstein.mean(error ** int(self.p)) * volume, volume, piece.uncertainty)
+                self._add_near(bernstein.mean_square(error ** int(self.p / 2)) * volume, volume, piece.uncertainty)
             else:
                 self.unsettled.append((error, volume, piece.uncertainty))
-        return None
-
-    @property
-    def has_budget(self) -> bool:
-        return self.work < _MOST_COEFFICIENTS
-
-    def _add_affine(self, piece: Piece) -> None:
-        error = _affine_error(piece)
-        integral = fmpq(0)
-        if error != error.level(0):
-            parts = piece.region.split(error) if self.p % 2 else [piece.region]
-            integral = sum((abs(part.moment(error, int(self.p))) for part in parts if part), integral)
-        self._add_near(integral, piece.region.volume if piece.uncertainty else fmpq(0), piece.uncertainty)
 
     def _add_near(self, integral: fmpq, volume: fmpq, uncertainty: fmpq) -> None:
         """By Minkowski's inequality, the root mean moves by no more than the function does."""

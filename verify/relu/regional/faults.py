@@ -25,14 +25,14 @@ def diagnose(element: Element) -> InputError:
             )
         except Undefined as fault:
             if ancestor is element:
-                return InputError(f"{mesh.formula} is undefined near {place} ({fault}); change the formula or the cell")
+                return InputError(f"is undefined near {place} ({fault}); change the formula or the cell")
         except Unresolved:
             pass
         ancestor = ancestor.parent
     near, far = (max((size.mid() for size in part), default=0) for part in (sizes[:_WINDOW], sizes[-2 * _WINDOW :]))
     if not sizes or near > 2 * far or near > LARGEST:
-        return InputError(f"{mesh.formula} is unbounded near {place}; the theorem needs |f| <= B on the whole box")
+        return InputError(f"is unbounded near {place}; the theorem needs |f| <= B on the whole box")
     return InputError(
-        f"{mesh.formula} cannot be certified within eps near {place}, where it may jump, oscillate or be unbounded. "
+        f"cannot be certified within eps near {place}, where it may jump, oscillate or be unbounded. "
         "It must be continuous up to the cell's boundary; put a plane along any jump"
     )

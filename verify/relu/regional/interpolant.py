@@ -1,6 +1,6 @@
-"""A regional network: an affine function where one will do, and otherwise an adaptive interpolant.
+"""An adaptive piecewise affine interpolant of a formula on a cell.
 
-The interpolant is a sum of hat functions on nested grids. A node that has been given no value lies on the chord
+It is a sum of hat functions on nested grids. A node that has been given no value lies on the chord
 between its two parents, so the sum is continuous however unevenly the grid is refined.
 """
 
@@ -9,33 +9,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, pairwise, product
-from typing import Any
+from itertools import combinations, product
 
 from flint import fmpq
 
 from verify.errors import InputError, NotReached
-from verify.relu.gates import affine, hat, relu, total
-from verify.relu.geometry.polytopes import Affine, Point, Polytope
-from verify.relu.geometry.surds import as_fraction
+from verify.relu.geometry.polytopes import Affine, Point
 from verify.relu.regional.faults import diagnose
 from verify.relu.regional.mesh import LEVELS, SIDE, Element, Mesh, Node, midpoint
-from verify.relu.regional.models import LARGEST, Model, model_of
+from verify.relu.regional.models import LARGEST
 
 MOST_CURVED_DIMENSIONS = 3
 MOST_ELEMENTS = 40_000
+_SURVEYED_ELEMENTS, _SURVEYED_LEVELS = 100, 8
 _MODEL_SHARE = 8  # a model gives node values once its error is under eps / this
 _VALUE_BITS = 24  # node values are rounded this far below eps
 _SHORT_BITS = 64
-
-
-@dataclass(frozen=True)
-class Patch:
-    """A part of the cell on which the regional network is affine."""
-
-    region: Polytope
-    network: Affine
-    model: Model
 
 
 @dataclass(frozen=True)
@@ -45,67 +34,32 @@ class Hat:
     height: fmpq
 
 
-@dataclass(frozen=True)
-class Regional:
-    """``error`` bounds |g - f| on the cell, and ``peak`` bounds |f| there."""
-
-    patches: tuple[Patch, ...]
-    hats: tuple[Hat, ...]
-    error: fmpq
-    peak: fmpq
-
-    def __call__(self, inputs: Sequence[Any]) -> Any:
-        """g, of numbers, formulas or a circuit's signals."""
-        if not self.hats:
-            ordered = sorted(self.patches, key=lambda patch: patch.region.extent)
-            hinges = [
-                as_fraction(bend) * relu(inputs[0] - as_fraction(right.region.extent[0][0]))
-                for left, right in pairwise(ordered)
-                if (bend := right.network.gradient[0] - left.network.gradient[0])
-            ]
-            return total([affine(ordered[0].network, inputs), *hinges])
-        return total([as_fraction(h.height) * hat(list(map(_offset, inputs, h.centre, h.widths))) for h in self.hats])
-
-
-def _offset(x: Any, centre: fmpq, width: fmpq) -> Any:
-    return (x - as_fraction(centre)) * as_fraction(1 / width)
-
-
-def approximate(mesh: Mesh) -> Regional:
-    """A network within ``mesh.eps`` of the formula on the cell."""
-    regional = _single_piece(mesh) or _interpolant(mesh)
-    if regional.peak > LARGEST:
-        raise InputError(f"{mesh.formula} exceeds the limit of 1e100; rescale it")
-    return regional
-
-
-def is_affine(mesh: Mesh) -> bool:
-    """Whether one affine function does, to far better than eps."""
-    return _single_piece(mesh) is not None
-
-
-def _single_piece(mesh: Mesh) -> Regional | None:
-    model = model_of(mesh.formula, mesh.names, mesh.region, order=1)
-    if model is None or model.error > mesh.goal:
-        return None
-    peak = max(map(abs, model.bounds(mesh.region)))
-    return Regional((Patch(mesh.region, model.tangent, model),), (), model.error, peak)
-
-
-def _interpolant(mesh: Mesh) -> Regional:
+def interpolate(mesh: Mesh) -> tuple[list[tuple[Element, Affine]], list[Hat], fmpq]:
+    """The interpolant on each element, the hats that add up to it, and a bound (at most eps) on its error."""
     if len(mesh.names) > MOST_CURVED_DIMENSIONS:
         raise InputError(
-            f"{mesh.formula} is not affine with rational coefficients, and the problem involves {len(mesh.names)} "
-            f"coordinates; the limit for such a formula is {MOST_CURVED_DIMENSIONS}"
+            f"is neither affine nor a function of one linear form, in a problem with {len(mesh.names)} coordinates; "
+            f"the limit for such a formula is {MOST_CURVED_DIMENSIONS}"
         )
     _require_bounded(mesh.roots)
     if not mesh.eps:
-        raise InputError(f"{mesh.formula} is not affine with rational coefficients, so it needs eps > 0 or a tolerance")
+        raise InputError("is not affine with rational coefficients, so it needs eps > 0 or a tolerance")
+    _require_affordable(mesh)
     grid = _Grid(mesh)
     leaves = grid.refine()
-    patches = tuple(Patch(e.region, Affine.through(e.corners, values), e.certain_model) for e, values in leaves)
     error = max(element.distance(values) for element, values in leaves)
-    return Regional(patches, tuple(grid.hats()) if len(mesh.names) > 1 else (), error, mesh.peak())
+    return [(element, Affine.through(element.corners, values)) for element, values in leaves], list(grid.hats()), error
+
+
+def _require_affordable(mesh: Mesh) -> None:
+    """Refuse early where the curvature on a coarse grid shows that the limit is far out of reach."""
+    coarse = mesh.roots
+    while coarse and len(coarse) < _SURVEYED_ELEMENTS and coarse[0].level < _SURVEYED_LEVELS:
+        coarse = [child for e in coarse if e.model is None or e.bulge > mesh.eps for child in e.children]
+    smooth = [e for e in coarse if e.is_whole and e.model and e.model.error * _MODEL_SHARE < e.bulge]
+    excesses = (float(min(e.bulge / mesh.eps, fmpq(MOST_ELEMENTS**3))) for e in smooth)
+    if sum(excess ** (len(mesh.names) / 2) for excess in excesses) > MOST_ELEMENTS:
+        raise _too_fine(mesh)
 
 
 def _require_bounded(roots: Sequence[Element]) -> None:
@@ -127,7 +81,7 @@ def _children(element: Element) -> list[Element]:
 
 def _too_fine(mesh: Mesh) -> NotReached:
     return NotReached(
-        f"{mesh.formula} needs more than {MOST_ELEMENTS:,} simplices, the limit, to come within "
+        f"needs more than {MOST_ELEMENTS:,} simplices, the limit, to come within "
         f"eps = {float(mesh.eps):.3g} on its cell; raise eps or the tolerance"
     )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -13,6 +14,7 @@ from verify.formula import Expr, fold, rational_value
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex
 from verify.relu.geometry.surds import as_fmpq
+from verify.relu.regional.endpoints import range_beside_an_end
 
 BITS = 128
 LARGEST = 10**100
@@ -20,27 +22,34 @@ _SMALLEST = fmpq(1, 10**300)
 _BALLS = Balls(BITS)
 _NOT_MONOTONE = ("sin", "cos", "tan", "cosh")
 _MOST_EXPANDED_POWER = 64
-_MOST_COMMON_ZEROS = 6
 
 
 @dataclass(frozen=True)
 class Model:
     """|formula - polynomial| <= error, almost everywhere on the region for which it was made.
 
-    The polynomial's variables are 1, then (x - centre)/scale, which lie in [-1, 1].
+    The polynomial's variables are 1, then the ``coordinates``, which lie in [-1, 1].
     """
 
     polynomial: fmpq_mpoly
     error: fmpq
-    centre: Point
-    scale: Point
+    coordinates: tuple[Affine, ...]
 
     @property
     def degree(self) -> int:
         return bernstein.degree_of(self.polynomial)
 
+    @property
+    def largest(self) -> fmpq:
+        """A crude bound on |formula|."""
+        return _size(self.polynomial) + self.error
+
+    def after(self, inner: Affine) -> Model:
+        """This model in one variable, applied to an affine function's value."""
+        return Model(self.polynomial, self.error, (self.coordinates[0].after(inner),))
+
     def _local(self, point: Point) -> list[fmpq]:
-        return [fmpq(1), *((x - c) / s for x, c, s in zip(point, self.centre, self.scale, strict=True))]
+        return [fmpq(1), *[coordinate(point) for coordinate in self.coordinates]]
 
     def __call__(self, point: Point) -> fmpq:
         return self.polynomial(*self._local(point))
@@ -53,7 +62,8 @@ class Model:
 
     def on(self, simplex: Simplex) -> fmpq_mpoly:
         """The polynomial in the simplex's barycentric coordinates."""
-        return self._homogeneous.compose(*map(bernstein.linear_form, zip(*map(self._local, simplex), strict=True)))
+        forms = map(bernstein.linear_form, zip(*map(self._local, simplex), strict=True))
+        return self._homogeneous.compose(*forms, ctx=bernstein.ring(len(simplex)))
 
     def bounds(self, region: Polytope) -> tuple[fmpq, fmpq]:
         """Bounds on the formula, over the model's region or a part of it."""
@@ -66,9 +76,9 @@ class Model:
     @cached_property
     def tangent(self) -> Affine:
         """The polynomial's terms up to degree 1."""
-        constant, *slopes = (self.polynomial[(0, *power[1:])] for power in bernstein.exponents(len(self.centre) + 1, 1))
-        linear = Affine(tuple(slope / scale for slope, scale in zip(slopes, self.scale, strict=True)), fmpq(0))
-        return Affine(linear.gradient, constant - linear(self.centre))
+        powers = bernstein.exponents(len(self.coordinates) + 1, 1)
+        constant, *slopes = (self.polynomial[(0, *power[1:])] for power in powers)
+        return sum(map(Affine.__mul__, self.coordinates, slopes), self.coordinates[0].level(constant))
 
 
 def model_of(formula: Expr, names: Sequence[str], region: Polytope, *, order: int) -> Model | None:
@@ -80,11 +90,12 @@ def model_of(formula: Expr, names: Sequence[str], region: Polytope, *, order: in
     (True, 2.71828183)
     """
     algebra = _Algebra(names, region, order)
-    try:
-        with precision(BITS, order + 2):
+    with precision(BITS, order + 2):
+        with suppress(Undefined, Unresolved):
             return fold(formula, algebra.combine)
-    except (Undefined, Unresolved):
-        return None
+        if len(names) == 1 and (values := range_beside_an_end(formula, names[0], *region.extent[0])) is not None:
+            return algebra.between(values) if abs(values) < LARGEST else None
+    return None
 
 
 def _exact(value: arb) -> tuple[fmpq, fmpq]:
@@ -111,10 +122,14 @@ class _Algebra:
         self.names, self.region, self.order = list(names), region, order
         self.centre = tuple((low + high) / 2 for low, high in region.extent)
         self.scale = tuple((high - low) / 2 for low, high in region.extent)
+        self.coordinates = tuple(
+            Affine.of([int(i == k) for i in range(region.dimension)], -self.centre[k]) * (1 / self.scale[k])
+            for k in range(region.dimension)
+        )
         self.ring = bernstein.ring(region.dimension + 1)
 
     def model(self, polynomial: fmpq_mpoly, error: fmpq | int = 0) -> Model:
-        return Model(polynomial, fmpq(error), self.centre, self.scale)
+        return Model(polynomial, fmpq(error), self.coordinates)
 
     def constant(self, value: fmpq | int, error: fmpq | int = 0) -> Model:
         return self.model(self.ring.constant(value), error)
@@ -125,7 +140,7 @@ class _Algebra:
 
     def combine(self, node: Expr, args: list[Model]) -> Model:
         result = self._apply(node, args)
-        if _size(result.polynomial) + result.error > LARGEST**3:
+        if result.largest > LARGEST**3:
             raise Unresolved("too large")
         return result
 
@@ -145,7 +160,7 @@ class _Algebra:
             case "mul":
                 return self.multiply(*args)
             case "div":
-                return self.divide(node, *args)
+                return self.divide(*args)
             case "pow":
                 return self.power(node, *args)
             case "abs":
@@ -158,12 +173,12 @@ class _Algebra:
                 return self.step(node.op, args[0])
         return self.function(node.op, args[0])
 
-    def add(self, left: Model, right: Model, sign: int = 1) -> Model:  # type: ignore[misc]
+    def add(self, left: Model, right: Model, sign: int = 1) -> Model:
         return self.model(left.polynomial + sign * right.polynomial, left.error + right.error)
 
     def multiply(self, left: Model, right: Model) -> Model:
         product = left.polynomial * right.polynomial
-        error = left.error * (_size(right.polynomial) + right.error) + right.error * _size(left.polynomial)
+        error = left.error * right.largest + right.error * _size(left.polynomial)
         if bernstein.degree_of(product) <= (self.order if not error else 0):
             return self.model(product, error)
         kept = {}
@@ -175,30 +190,10 @@ class _Algebra:
                 error += rounding
         return self.model(self.ring.from_dict(kept), _above(arb(error)))
 
-    def divide(self, node: Expr, top: Model, bottom: Model) -> Model:
+    def divide(self, top: Model, bottom: Model) -> Model:
         if bottom.degree == 0 and not bottom.error and not bottom.polynomial.is_zero():
             return self.multiply(top, self.constant(1 / bottom.polynomial.coeffs()[0]))
-        try:
-            return self.multiply(top, self.function("pow", bottom, arb(-1)))
-        except (Undefined, Unresolved):
-            if len(self.names) > 1:
-                raise
-            return self.between(self._cancelled(*node.args))
-
-    def _cancelled(self, top: Expr, bottom: Expr) -> arb:
-        """If both vanish k times at an end, each is (x - end)^k times a value of its k-th Taylor coefficient."""
-        taylor = Series(BITS, _MOST_COMMON_ZEROS)
-
-        def expansions(centre: arb) -> list[list[arb]]:
-            series = [evaluate(part, taylor, {self.names[0]: taylor.variable(centre)}) for part in (top, bottom)]
-            return [[part[k] for part in series] for k in range(_MOST_COMMON_ZEROS + 1)]
-
-        low, high = map(arb, self.region.extent[0])
-        for end in (low, high):
-            zeros = next((k for k, pair in enumerate(expansions(end)) if not all(c.is_zero() for c in pair)), 0)
-            if zeros:
-                return _BALLS.operation("div")(*expansions(hull(low, high))[zeros])
-        raise Unresolved("possibly a pole")
+        return self.multiply(top, self.function("pow", bottom, arb(-1)))
 
     def power(self, node: Expr, base: Model, exponent: Model) -> Model:
         rational = rational_value(node.args[1])
