@@ -139,3 +139,5 @@ from .prover.deduction import pointwise as pointwise
 from .prover.deduction import monotone_limit as monotone_limit
 from .prover.deduction import squeeze as squeeze
 from .fourier import build as build
+from .prover.deduction import by_cases as by_cases
+from .report.comparison import compare as compare

@@ -87,6 +87,8 @@ class Knowledge(ABC):
 
     def excludes(self, form: Form, signs: Signs) -> bool:
         """Whether the form cannot have any of these signs, even if that was assumed."""
+        if form.rational is not None:
+            return not signs & self.signs(form)
         return not all(accumulate(self._evidence(form), and_, initial=signs))
 
     def span(self, form: Form) -> Span:

@@ -13,3 +13,4 @@ from .integrals import split_at as split_at
 from .limits import monotone_limit as monotone_limit
 from .limits import squeeze as squeeze
 from .pieces import by_pieces as by_pieces
+from .arguments import by_cases as by_cases

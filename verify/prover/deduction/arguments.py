@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from verify.errors import InputError
-from verify.formula import Expr, ExprLike, Implies, Interval, Statement, as_expr, integers, substitute
+from verify.formula import Expr, ExprLike, Implies, Interval, Or, Statement, as_expr, integers, substitute
 from verify.prover.deduction.context import Context
 from verify.prover.deduction.statements import Unproved
 
@@ -145,6 +145,24 @@ def when(condition: Statement, *reasons: Reason) -> Step:
     """
     require_statement(condition)
     return _Case(condition, steps_of(reasons))
+
+
+def by_cases(statement: Statement, *conditions: Statement) -> Argument:
+    """The statement holds in each of these cases, and they leave nothing out.
+
+    >>> from verify import Eq, reals, sign, variable
+    >>> x = variable("x")
+    >>> by_cases(Eq(x * sign(x), abs(x)), x < 0, x >= 0).decide({"x": reals()}).verdict
+    <Verdict.PROVED: 'proved'>
+    """
+    require_statement(statement)
+
+    def derive(context: Context) -> None:
+        for condition in conditions:
+            follow(context.suppose(condition), statement, ())
+        context.show(Or(*conditions))
+
+    return Argument(statement, "cases", (), derive)
 
 
 def by_induction(
