@@ -1,0 +1,36 @@
+"""A polynomial on each piece of the target, with a certified error."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from flint import arb, arb_poly
+
+from verify.classical.problem import Problem, sampler
+from verify.measure import Model, Panel
+
+
+@dataclass(frozen=True)
+class PiecewisePolynomial:
+    model: Model
+    parameters: int
+    certified: ClassVar[bool] = True
+
+    @classmethod
+    def on_pieces(cls, problem: Problem, polynomials: list[arb_poly], parameters: int) -> "PiecewisePolynomial":
+        """Each polynomial is in the variable that runs from -1 to 1 on its piece. Its midpoints define it."""
+        exact = (arb_poly([c.mid() for c in polynomial.coeffs()]) for polynomial in polynomials)
+        panels = (Panel(*ends, polynomial, arb(0)) for ends, polynomial in zip(problem.pieces, exact, strict=True))
+        return cls(Model(tuple(panels)), parameters)
+
+    def __call__(self, s: arb) -> arb:
+        return self._value(s)
+
+    @cached_property
+    def _value(self) -> Callable[[arb], arb]:
+        return sampler(self.model)
+
+    def distance(self, problem: Problem) -> arb:
+        difference = problem.model - self.model
+        return (difference * difference).integral().nonnegative_part().sqrt()

@@ -1,0 +1,98 @@
+"""A study's errors against each parameter that it sweeps."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from verify.claims.exhibits import Curve, Figure, Panel, as_text
+from verify.studies.cells import Cell, Parameter, Row
+from verify.studies.rates import curves_along, predicted_rate, values_of
+from verify.targets import Target
+
+T = TypeVar("T")
+
+AXIS_LABELS: dict[Parameter, str] = {"W": "width W", "L": "depth L", "m": "smoothness m"}
+
+_MOST_CURVES, _MOST_PANELS, _MOST_TICKS = 8, 6, 8
+_LOG_RANGE_OF_DOUBLES = 600
+_GUIDE_OFFSET = 0.3  # a guide runs just under its curve
+_NORMS: dict[Any, str] = {1: "L¹", 2: "L²", math.inf: "sup"}
+
+
+def study_figures(target: Target, rows: Sequence[Row]) -> dict[Parameter, Figure]:
+    """A figure for the parameter with the most values, and one for W or L if it has three or more."""
+    counts = {axis: len(values_of(axis, rows)) for axis in AXIS_LABELS}
+    longest = max(counts, key=lambda axis: counts[axis])
+    axes = [axis for axis in counts if axis == longest or (axis != "m" and counts[axis] > 2)]
+    figures = {}
+    for axis in axes:
+        others: list[Parameter] = [name for name in ("m", "W", "L") if name != axis and counts[name]]
+        series = next((name for name in others if counts[name] > 1), None)
+        panels = _panels(target, rows, axis, series)
+        figures[axis] = Figure(panels, as_text(f"Certified errors for {target.formula}, with the predicted slopes."))
+    return figures
+
+
+def _panels(target: Target, rows: Sequence[Row], axis: Parameter, series: Parameter | None) -> list[Panel]:
+    """A curve for each value of ``series``, and a panel for each combination of the rest."""
+    rest = [name for name in Cell._fields if name not in (axis, series)]
+    groups: dict[str, dict[str, list[Row]]] = {}
+    for fixed, curve in curves_along(axis, rows).items():
+        groups.setdefault(fixed.described(*rest), {})[fixed.described(series) if series else "certified error"] = curve
+    panels = [
+        _panel(f"{title}:  {target.formula}", axis, dict(_spread(list(curves.items()), _MOST_CURVES)))
+        for title, curves in _spread(list(groups.items()), _MOST_PANELS)
+    ]
+    return _on_one_scale(panels) or [Panel([], title="no error could be told from 0", x_label=AXIS_LABELS[axis])]
+
+
+def _on_one_scale(panels: list[Panel]) -> list[Panel]:
+    """Logarithmic panels with the same y limits, so that they can be compared at a glance."""
+    if not panels or any(panel.y_scale != "log" for panel in panels):
+        return panels
+    heights = [y for panel in panels for curve in panel.curves for y in curve.y]
+    return [replace(panel, y_limits=(min(heights) / 3, max(heights) * 3)) for panel in panels]
+
+
+def _spread(items: list[T], most: int) -> list[T]:
+    """At most this many items, evenly chosen, with the first and the last."""
+    if len(items) <= most:
+        return items
+    return [items[round(index * (len(items) - 1) / (most - 1))] for index in range(most)]
+
+
+def _panel(title: str, axis: Parameter, curves: dict[str, list[Row]]) -> Panel:
+    rows = [row for curve in curves.values() for row in curve]
+    fits_doubles = all(abs(row.log_error or 0) < _LOG_RANGE_OF_DOUBLES for row in rows)
+    height = math.exp if fits_doubles else lambda logarithm: logarithm / math.log(10)
+    drawn = []
+    for label, curve in curves.items():
+        places = [getattr(row.cell, axis) for row in curve]
+        drawn.append(Curve(places, (height(row.log_error or 0) for row in curve), label, style="line+markers"))
+    guides = {guide.label: guide for curve in curves.values() if fits_doubles and (guide := _guide(axis, curve))}
+    ticks = values_of(axis, rows)
+    norm = _NORMS.get(rows[0].cell.p, "Lᵖ")
+    return Panel(
+        [*drawn, *guides.values()],
+        title=title,
+        x_label=AXIS_LABELS[axis],
+        y_label=f"{norm} error" if fits_doubles else f"log₁₀ of the {norm} error",
+        x_scale="log" if axis == "W" else "linear",
+        y_scale="log" if fits_doubles else "linear",
+        x_ticks=ticks if len(ticks) <= _MOST_TICKS else (),
+    )
+
+
+def _guide(axis: Parameter, curve: list[Row]) -> Curve | None:
+    """The predicted slope under the second half of a curve, unless the curve does not follow it."""
+    if axis == "m" or len(curve) < 2:
+        return None
+    first, last = curve[(len(curve) - 1) // 2], curve[-1]
+    start, end = getattr(first.cell, axis), getattr(last.cell, axis)
+    rate = predicted_rate(axis, last.cell)
+    predicted_fall = rate * (math.log(end / start) if axis == "W" else (end - start) * math.log(2))
+    if not rate or abs((last.log_error or 0) - (first.log_error or 0) - predicted_fall) > -predicted_fall / 2:
+        return None
+    heights = (_GUIDE_OFFSET * math.exp((last.log_error or 0) - fall) for fall in (predicted_fall, 0))
+    return Curve((start, end), heights, str(rate).replace("-", "−"), style="reference")
