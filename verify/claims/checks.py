@@ -115,20 +115,19 @@ class _Check:
 
     def _verdict(self) -> tuple[Verdict, str]:
         plan, examined = self.claim.plan, self.listed or self.drawn
+        is_measured = any(measured_constants(statement) for _, statement, _ in examined)
         stuck = [(instance, outcome) for instance, _, outcome in examined if outcome.verdict is not Verdict.PROVED]
-        if stuck:
-            instance, outcome = stuck[0]
-            reason = f"not proved{f' for {instance}' if instance.labels else ''}: {outcome.reason}"
-            if self.tally.suspect:
-                return Verdict.UNDECIDED, f"{reason}; mpmath suggests that it fails at {self.tally.suspect}"
-            has_samples = bool(self.domains and self.tally.supporting) or len(stuck) < len(self.drawn) * (
-                not self.listed
-            )
-            return Verdict.TESTED if has_samples else Verdict.UNDECIDED, reason
-        if plan.samples_behind or not self.listed:
-            return Verdict.TESTED, ""
-        by_instances = plan.listed or any(measured_constants(statement) for _, statement, _ in examined)
-        return Verdict.CERTIFIED if by_instances else Verdict.PROVED, ""
+        if not stuck:
+            rigorous = Verdict.CERTIFIED if plan.listed or is_measured else Verdict.PROVED
+            return rigorous if self.listed and not plan.samples_behind else Verdict.TESTED, ""
+        instance, outcome = stuck[0]
+        reason = f"not proved{f' for {instance}' if instance.labels else ''}: {outcome.reason}"
+        if self.tally.suspect:
+            return Verdict.UNDECIDED, f"{reason}; mpmath suggests that it fails at {self.tally.suspect}"
+        # mpmath takes a measured constant at its midpoint, which is no sample of the true value.
+        has_points = self.domains and self.tally.supporting and not is_measured
+        has_draws = not self.listed and len(stuck) < len(self.drawn)
+        return Verdict.TESTED if has_points or has_draws else Verdict.UNDECIDED, reason
 
     def _scope(self) -> str:
         plan = self.claim.plan

@@ -157,11 +157,11 @@ def _binder(node: Node, parts: list[Printed]) -> Printed:
     bound, body, ends = variable_latex(node.payload), _at_least(PRODUCT, parts[0]), [text for text, _ in parts[1:]]
     match node.op:
         case "sum":
-            return rf"\sum_{{{bound} = {ends[0]}}}^{{{ends[1]}}} {body}", SUM
+            return rf"\sum\limits_{{{bound} = {ends[0]}}}^{{{ends[1]}}} {body}", SUM
         case "integral":
             return rf"\int_{{{ends[0]}}}^{{{ends[1]}}} {body} \, d{bound}", PRODUCT
         case "limit":
-            return rf"\lim_{{{bound} \to \infty}} {body}", SUM
+            return rf"\lim\limits_{{{bound} \to \infty}} {body}", SUM
     step = node.args[0]
     is_named = step.op == "named" and "#" not in step.payload and [a.payload for a in step.args[1:]] == [node.payload]
     name = step.payload if is_named else _fenced(rf"{bound} \mapsto {parts[0][0]}")

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^$]+?)(?<!\\)\$|``?(?P<code>[^`]+)``?")
 _ACTIVE_ATTRIBUTES = ("href", "style", "class", "id", "xmlns")
+_NOT_OPERATORS = ("∞", "…", "/")  # TeX sets no space around these
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|$#&~]")
 
 
@@ -22,6 +23,8 @@ def mathml(latex: str, display: str = "inline") -> Markup:
         element.text = element.text and unescape(element.text)  # its own serialiser would unescape markup too
         for name in _ACTIVE_ATTRIBUTES:
             element.attrib.pop(name, None)
+        if element.tag == "mo" and element.text in _NOT_OPERATORS:
+            element.tag = "mi"
         if element.tag == "mo" and element.text in tuple("()[]{}|‖") and "fence" not in element.attrib:
             element.set("stretchy", "false")
     return Markup(tostring(root, encoding="unicode"))
