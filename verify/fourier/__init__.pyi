@@ -44,8 +44,8 @@ from .constants import ErrorConstants as ErrorConstants
 from .constants import error_constants as error_constants
 from .constants import remainder_derivatives as remainder_derivatives
 from .constants import remainder_norm as remainder_norm
-from .transition import sharp_constant as sharp_constant
-from .transition import sign_error as sign_error
+from .sign_errors import sharp_constant as sharp_constant
+from .sign_errors import sign_error as sign_error
 from .building.api import build as build
 from .building.result import Built as Built
 from .building.result import ToleranceNotMet as ToleranceNotMet

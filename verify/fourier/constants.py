@@ -10,7 +10,7 @@ from flint import arb, ctx
 from verify.arithmetic import Enclosure, precision
 from verify.errors import InputError, NotReached
 from verify.fourier.decomposition import Decomposition, Recipe, decomposition, require_class
-from verify.limits import SMOOTHNESS
+from verify.limits import DIGITS, SMOOTHNESS
 from verify.measure.model import Model
 from verify.measure.norms import Exponent, ExponentLike, as_exponent, norm, over_length
 from verify.measure.quantities import half_width
@@ -47,8 +47,9 @@ def error_constants(target: TargetLike, m: int, *, jump: bool = True, digits: in
         free = jump and point.compare(Point(recipe.target.centre)) == 0
         if not free and recipe.target.smoothness(point, m, certain=True) < m:
             raise NotReached(f"cannot show that {m} derivatives are exactly continuous at x = {point}, as C_m needs")
-    steepest = remainder_norm(recipe.target, m, derivative=m, p=math.inf, jump=jump, digits=digits + 2)
-    lipschitz = refine(lambda bits: _lipschitz(decomposition(recipe, bits), bits), digits=digits + 2)
+    finer = min(digits + 2, DIGITS.most)
+    steepest = remainder_norm(recipe.target, m, derivative=m, p=math.inf, jump=jump, digits=finer)
+    lipschitz = refine(lambda bits: _lipschitz(decomposition(recipe, bits), bits), digits=finer)
 
     def width() -> arb:
         return (arb(4) ** m / (2 * m - 1)).sqrt() * steepest.to_arb() / arb.pi() ** m

@@ -20,8 +20,9 @@ from verify.fourier.decomposition import Decomposition, Recipe, decomposition, r
 from verify.fourier.network import FourierNetwork, Layer, Neuron
 from verify.fourier.rescaling import rescaled
 from verify.fourier.sign import sign_network
-from verify.fourier.transition import sign_norm, transition
-from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH, Limit
+from verify.fourier.sign_errors import sign_norm
+from verify.fourier.transition import transition
+from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH
 from verify.measure.extremes import maximum, measure_above
 from verify.measure.model import Model
 from verify.measure.norms import Exponent, ExponentLike, as_exponent, norm, over_length, power
@@ -31,8 +32,6 @@ from verify.measure.spectrum import fourier_sum
 from verify.measure.waves import Wave
 from verify.targets import Point, Target, TargetLike, as_target
 from verify.targets.taylor import value_at
-
-GRID = Limit("the number of grid points", 10_000_000, least=2)
 
 _SHARED_BITS = 64  # cells whose expected cancellation differs by less share their coefficients
 
@@ -112,15 +111,9 @@ class Construction:
 
     def grid_error(self, *, p: ExponentLike = 2, points: int = 1000) -> float:
         """What equispaced points in doubles would report for the error. It is not certified, and is often wrong."""
-        import numpy as np
+        from verify.fourier.grid import grid_norm
 
-        exponent, s = float(as_exponent(p)), np.linspace(-1, 1, GRID.check(points))
-        centre, half = float(Point(self.target.centre)), float(Point(self.target.half_width))
-        wanted = self.target.sample(centre + half * s)
-        with np.errstate(all="ignore"):
-            errors = np.abs(wanted - self._reference_network(bits_for(17))(s))[~np.isnan(wanted)]
-            largest = errors.max(initial=0)
-            return float(largest and largest * (2 * half * np.mean((errors / largest) ** exponent)) ** (1 / exponent))
+        return grid_norm(self.target, lambda _, s: self._reference_network(bits_for(17))(s), as_exponent(p), points)
 
     def network(self, digits: int = 17) -> FourierNetwork:
         """The network itself. On [-1, 1] each weight is exact or an enclosure; elsewhere it is a rounded decimal."""
@@ -172,7 +165,7 @@ class Construction:
             if exponent == 2 and width:
                 return power(self._squared_error(bits, depth=depth), Fraction(1, 2))
             with precision(self._parts(fine := self._finer(bits, exponent, depth=depth)).precision):
-                return norm(self._difference(bits, fine if width else None, depth=depth), exponent, bits)
+                return norm(self._difference(bits, fine if width else None, depth=depth), exponent, bits_for(digits))
 
         return refine(lambda bits: over_length(on_reference(bits), half_width(self.target), exponent), digits=digits)
 

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import count
 from math import perm
 
@@ -21,14 +21,17 @@ from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
 Expansion = Callable[[arb, int, arb], list[arb]]  # (centre, order, step) to Taylor coefficients, as `taylor` gives
 
 _MOST_HALVINGS = 20_000
+_MOST_GERM_TERMS = 16
 _SURVEY_PANELS = 2_000
 _SURVEY_ORDER = 6
+_MOST_TURNS_BITS = 20  # sin(1/t) is followed for no more than 2^this turns
 _REFERENCE = (number(-1), number(1))
 
 
 def approximate(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> Model:
     """A model of an analytic function, with remainders under the tolerance.
 
+    >>> from functools import partial
     >>> from verify.formula import parse
     >>> model = approximate(partial(taylor, parse("1/x")), fmpq(1), fmpq(2), arb("1e-12"))
     >>> model.integral().str(10, radius=False)
@@ -69,8 +72,9 @@ def model_of(target: Target, tolerance: arb, *, derivative: int = 0) -> Model:
     """
     panels: list[Panel] = []
     reached, beside = fmpq(-1), arb(0)
+    resolution = max(piece.bits for piece in target.pieces) + max(log2(Point(target.half_width).ball(0)), 0)
     for piece in target.pieces:
-        frame = _Frame(target, piece, derivative)
+        frame = _Frame(target, piece, derivative, resolution)
         first, last = frame.edge(1, tolerance), frame.edge(-1, tolerance)
         if reached < first.outer:
             panels.append(Panel.within(reached, first.outer, first.values.union(beside)))
@@ -142,11 +146,11 @@ class _Edge:
 class _Frame:
     """One piece, as a function of s."""
 
-    def __init__(self, target: Target, piece: Piece, derivative: int) -> None:
-        self._target, self._piece, self._derivative = target, piece, derivative
+    def __init__(self, target: Target, piece: Piece, derivative: int, resolution: int) -> None:
+        self._target, self._piece, self._derivative, self._resolution = target, piece, derivative, resolution
         self._centre, self._half = Point(target.centre), Point(target.half_width)
         # Bits lost between x and s on an interval that is short, or far from 0.
-        self._lost = 0 if target.ends == _REFERENCE else piece.bits + max(log2(self._half.ball(0)), 0)
+        self._lost = 0 if target.ends == _REFERENCE else resolution
         self.expand = differentiated(self._expand, derivative)
 
     def _expand(self, centre: arb, order: int, step: arb) -> list[arb]:
@@ -155,7 +159,7 @@ class _Frame:
             return taylor(self._piece.formula, self._centre.ball(ctx.prec) + half * centre, order, half * step)
 
     def edge(self, side: int, tolerance: arb) -> _Edge:
-        end, bits = self._piece.near(side), ctx.prec + max(self._piece.bits, self._lost)
+        end, bits = self._piece.near(side), ctx.prec + self._resolution
         with precision(bits):
             regular = end.is_regular()
         if regular:
@@ -203,13 +207,15 @@ def _dyadic(value: arb, bits: int) -> fmpq:
 def _near_singular(end: End, formula: Expr, tolerance: arb, scale: arb) -> tuple[Fraction, arb_poly, arb]:
     """A distance from the end within which ``scale`` times the formula is a polynomial in it, and the remainder."""
     try:
-        for germ in replace(end, formula=formula).germs():
+        for germ in replace(end, formula=formula).germs(min(ctx.prec // 32, _MOST_GERM_TERMS)):
             # What holds on a reach holds on a shorter one, so it is enough to lump the same terms again.
             shrinking = 0
             while germ.valuation >= 0 and germ.order > 0 and shrinking < _MOST_HALVINGS:
                 shorter = replace(germ, reach=germ.reach / 2**shrinking)
                 poly, remainder = shorter.polynomial()
                 if remainder * scale <= tolerance:
+                    if (germ.loss - 1) * shrinking > _MOST_TURNS_BITS:
+                        raise NotReached(f"the target has {germ.doubt} {end}, which polynomials cannot follow so far")
                     return shorter.reach, poly * scale, (remainder * scale).upper()
                 shrinking += 1 + shrinking // 8
     except Unresolved:

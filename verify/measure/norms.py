@@ -123,7 +123,7 @@ def _factored_integral(
 ) -> arb | None:
     """The integral of |f|^p from low to high, within [-1, 1], for an f within the remainder of u^k factor(u)."""
     lead, exponent = factor[0], ball(p)
-    if not lead != 0:
+    if lead.contains(0):
         return None
     unit = factor * (1 / lead)
     spread = majorant(unit)

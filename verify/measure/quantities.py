@@ -1,10 +1,8 @@
 """Integrals, norms, suprema and Fourier coefficients of a typed function, to the digits asked for."""
 
-from collections.abc import Callable
-
 from flint import acb, arb, ctx
 
-from verify.arithmetic import Enclosure
+from verify.arithmetic import Enclosure, bits_for
 from verify.formula import Interval
 from verify.limits import WIDTH
 from verify.measure.approximation import magnitude, model_of
@@ -24,7 +22,12 @@ def integral(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosur
     '1.27323954474'
     """
     function = as_target(target, on)
-    return _measured(function, lambda model, _: model.integral() * half_width(function), digits, nonnegative=False)
+    return refine(
+        lambda bits: _model(function, bits).integral() * half_width(function),
+        digits=digits,
+        nonnegative=False,
+        scale=lp_norm(function, p=1, digits=1).lower,
+    )
 
 
 def lp_norm(target: TargetLike, *, p: ExponentLike = 2, on: On = None, digits: int = 15) -> Enclosure:
@@ -34,9 +37,11 @@ def lp_norm(target: TargetLike, *, p: ExponentLike = 2, on: On = None, digits: i
     '11.51462773'
     """
     function, exponent = as_target(target, on), as_exponent(p)
-    return _measured(
-        function, lambda model, bits: over_length(norm(model, exponent, bits), half_width(function), exponent), digits
-    )
+
+    def size(bits: int) -> arb:
+        return over_length(norm(_model(function, bits), exponent, bits_for(digits)), half_width(function), exponent)
+
+    return refine(size, digits=digits)
 
 
 def supremum(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosure:
@@ -45,7 +50,8 @@ def supremum(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosur
     >>> supremum("x + exp(-1e12*(x - 0.9)^2)").text(10)
     '1.900000000'
     """
-    return _measured(as_target(target, on), maximum, digits, nonnegative=False)
+    function = as_target(target, on)
+    return refine(lambda bits: maximum(_model(function, bits), bits_for(digits)), digits=digits, nonnegative=False)
 
 
 def fourier_coefficients(
@@ -77,9 +83,3 @@ def half_width(target: Target) -> arb:
 
 def _model(target: Target, bits: int) -> Model:
     return model_of(target, magnitude(target) * arb(2) ** -bits)
-
-
-def _measured(
-    target: Target, measure: Callable[[Model, int], arb], digits: int, *, nonnegative: bool = True
-) -> Enclosure:
-    return refine(lambda bits: measure(_model(target, bits), bits), digits=digits, nonnegative=nonnegative)

@@ -1,6 +1,7 @@
 """The one policy for precision: how it rises, and when a value counts as not to be told from zero."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from flint import arb
 
@@ -9,37 +10,41 @@ from verify.errors import NotReached
 from verify.limits import DIGITS
 
 GUARD_BITS = 32  # by which the working precision exceeds the accuracy of a model
+FLOOR_DIGITS = 30  # a value given as a bound is under 10^-(digits + this)
 
-_FLOOR_BITS = 700  # how far past the first accuracy a value is pursued before it may be given as a bound
-_FLOOR_DIGITS = 30  # such a bound is under 10^-(digits + this)
+_PATIENCE = 700  # bits past the first accuracy before a value of unknown scale may be given as a bound
 _STEP = 32  # accuracies are multiples of this, so that nearby requests share their models
 _MOST_BITS = 3_000
 
 
-def refine(compute: Callable[[int], arb], *, digits: int, nonnegative: bool = True) -> Enclosure:
+def refine(
+    compute: Callable[[int], arb], *, digits: int, nonnegative: bool = True, scale: Fraction | None = None
+) -> Enclosure:
     """Call ``compute(bits)`` with rising accuracy until its result has these digits.
 
-    A result that still holds 0 after 700 more bits is returned as a bound, under 10^-(digits + 30).
+    A result that still holds 0 is returned as a bound once it is under 10^-(digits + 30) times both 1 and the
+    ``scale`` of the terms that cancel in it. With no scale it is pursued for 700 bits as well.
 
     >>> refine(lambda bits: (1 + arb("1e-40")).log(), digits=5).text(5)
     '1.0000e-40'
     """
     wanted = bits_for(DIGITS.check(digits)) - 28
-    bits = first = _rounded(wanted + 16)
-    floor = _rounded(first + _FLOOR_BITS)
+    bits = _rounded(wanted + 16)
+    patient, floor = _rounded(bits + _PATIENCE), min(scale or 1, Fraction(1)) / Fraction(10) ** (digits + FLOOR_DIGITS)
     while True:
         with precision(bits + GUARD_BITS):
             value = compute(bits)
         if value.is_finite():
             found = _enclosure(value, nonnegative=nonnegative)
-            negligible = 0 in found and bits >= floor and found.width * 10 ** (digits + _FLOOR_DIGITS) < 1
-            if found.has_digits(digits) or negligible:
+            if found.has_digits(digits) or (0 in found and found.width < floor and (scale or bits >= patient)):
                 return found
-        if bits >= max(2 * floor, _MOST_BITS):
-            best = f"it lies in {found.text(min(digits, 20))}" if value.is_finite() else "no bound was found"
+            if value.rel_accuracy_bits() > wanted + 8:
+                raise NotReached(f"the value is about {value.str(3, radius=False)}, too small to write as an enclosure")
+        if bits >= max(2 * patient, _MOST_BITS):
+            best = f"the value lies in {found.text(min(digits, 20))}" if value.is_finite() else "no bound was found"
             raise NotReached(f"{digits} digits were not reached at {bits:,} bits; {best}")
         known = value.rel_accuracy_bits()
-        doubled = min(2 * bits, floor) if bits < floor else bits + _FLOOR_BITS
+        doubled = min(2 * bits, patient) if bits < patient else bits + _PATIENCE
         bits = _rounded(bits + max(wanted - known + 8, bits // 4) if known > 2 else doubled)
 
 
@@ -52,4 +57,4 @@ def _enclosure(value: arb, *, nonnegative: bool) -> Enclosure:
         found = Enclosure.from_arb(value)
     except Unresolved as failure:
         raise NotReached(str(failure)) from None
-    return Enclosure(max(found.lower, 0 * found.lower), found.upper) if nonnegative else found
+    return Enclosure(max(found.lower, Fraction(0)), found.upper) if nonnegative else found

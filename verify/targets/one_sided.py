@@ -76,9 +76,9 @@ class End:
                 doubt = germ.doubt or "terms that may or may not cancel"
         except Unresolved as failure:
             doubt = str(failure)
-        lack = "is unbounded" if order < 0 else f"has no derivative of order {order}" if order else "has no limit"
+        lack = "be unbounded" if order < 0 else f"have no derivative of order {order}" if order else "have no limit"
         advice = "; try a smaller m" if order > 0 else ""
-        raise InputError(f"the target {lack} {self}, as far as can be shown: {self.formula} holds {doubt}{advice}")
+        raise InputError(f"the target may {lack} {self}: {self.formula} holds {doubt}{advice}")
 
     def _too_rough(self, exponent: Fraction, order: int) -> str:
         behaviour = f"{self.formula} has a term in the distance to the power {exponent}"

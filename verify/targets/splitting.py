@@ -6,7 +6,7 @@ from itertools import pairwise
 from verify.arithmetic import Undefined, Unresolved, ball, exact, precision, to_fraction
 from verify.arithmetic.base import ORDERINGS
 from verify.errors import InputError
-from verify.formula import BINDERS, RELATIONS, ZERO, Expr, Node, Statement, cos, number
+from verify.formula import BINDERS, RELATIONS, UNDEFINED, ZERO, Expr, Node, Statement, cos, number
 from verify.targets.one_sided import End
 from verify.targets.points import Point, Span
 from verify.targets.taylor import is_analytic, log2, value_at
@@ -69,6 +69,8 @@ class _Resolver:
         if node not in self._done:
             if node.op in BINDERS or node.op in ("infinity", "enclosed"):
                 raise InputError(f"a target cannot hold {node}; write it out as a plain formula in x")
+            if node is UNDEFINED:
+                raise Undefined("no value")
             if node.op == "if":
                 self._done[node] = self.formula(node.args[1 if self._holds(node.args[0]) else 2])
             else:

@@ -74,7 +74,7 @@ class Target:
         for extra in _DISTINGUISHING_BITS:
             left, right = (self.derivatives(place, side, order, after.bits + extra) for side in (-1, 1))
             order = next((s - 1 for s in undecided if left[s] != right[s]), order)
-            undecided = [s for s in undecided if s <= order and not left[s] == right[s]]
+            undecided = [s for s in undecided if s <= order and not (left[s] - right[s]).is_zero()]
             undecided = [s for s in undecided if not self._agree(before, after, place, s)]
             if not undecided:
                 return order

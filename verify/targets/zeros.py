@@ -65,7 +65,7 @@ def _zeros_of_factor(factor: Expr, span: Span) -> list[Point]:
     if len(coefficients) == 2 and exact.sign(coefficients[1]):
         root = Point(exact.simplify(-coefficients[0] / coefficients[1]), factor)
         return [root] if span.left.compare(root) < 0 < span.right.compare(root) else []
-    if _keeps_sign(factor, span.closure()):
+    if _keeps_sign(factor, span.closure()) or 0 not in exact.known_sign(factor, {}):
         return []
     found: list[Point] = []
     for zero in _isolate(factor, span):
