@@ -1,0 +1,132 @@
+"""Figure 7: the L2 error for target (29) against the width."""
+
+from fractions import Fraction
+from functools import cache
+
+from flint import arb
+
+from proofs_check.fourier import _widths as widths
+from proofs_check.fourier import paper
+from proofs_check.fourier._examples import JUMP, norm
+from proofs_check.fourier._localisation import printed_count
+from proofs_check.fourier._widths import AMPLE_DEPTH, GRID_POINTS, ORDERS, PAPERS_DEPTH, SERIES_EXTRA, WIDTHS
+from verify import (
+    Balls,
+    Enclosure,
+    Eq,
+    Expr,
+    Figure,
+    Rational,
+    Statement,
+    Table,
+    arithmetic,
+    enclosed,
+    for_each,
+    forall,
+    integers,
+    must_refute,
+    named,
+    parse,
+    pi,
+    precision,
+    sqrt,
+    wider,
+)
+
+WITNESS_M, WITNESS_W = 4, 160
+
+
+@cache
+def error_on_grid(points: int) -> Expr:
+    """The equispaced sum in ball arithmetic, so that rounding plays no part in it."""
+    balls = Balls(128)
+    network = widths.network(JUMP, WITNESS_M, WITNESS_W).network(20).evaluator(balls)
+    target = arithmetic.evaluator(parse(JUMP), balls)
+    with precision(balls.bits):
+        errors = (target({"x": x}) - network(x) for x in (Fraction(2 * j, points - 1) - 1 for j in range(points)))
+        value = (2 * sum((error * error for error in errors), arb(0)) / points).sqrt()
+    return enclosed(rf"\|f - F\|_{{\text{{{points} points}}}}", Enclosure.from_arb(value))
+
+
+@paper.claim("figure-7/term-count", covers="Figure 7")
+@must_refute(m=3)
+@forall(W=integers(1))
+def term_count(W: Expr, *, m: int = 4) -> Statement:
+    """The series' 41 + W terms match the paper's count of neurons for m = 4 and L = 20."""
+    return Eq(printed_count(m, W, PAPERS_DEPTH), SERIES_EXTRA + W)
+
+
+@paper.claim("figure-7/series-rate", covers="Figure 7")
+@must_refute(power=1)
+@for_each(W=WIDTHS)
+def series_rate(W: int, *, power: float = 0.5) -> Statement:
+    """The Fourier series converges algebraically: with $N$ terms its error is close to $\\sqrt{2/N}/\\pi$."""
+    terms = named("N", SERIES_EXTRA + W)
+    return abs(norm("f - s", widths.series_error(JUMP, W)) / (sqrt(2) / pi * terms**-power) - 1) <= 0.01
+
+
+@paper.claim("figure-7/depth-needed", covers="Figure 7")
+@must_refute(L=PAPERS_DEPTH)
+@for_each(m=ORDERS)
+def depth_needed(m: int, *, L: int = AMPLE_DEPTH) -> Statement:
+    """At depth 120 the error is the width term to 1%, at every width plotted.
+
+    At the last width, the depth term falls to a tenth of the width term at depth 52 for $m = 1$ and at depth 104 for
+    $m = 4$.
+    """
+    return widths.is_least_depth(JUMP, m, widths.depth_needed(JUMP, m)) & widths.is_width_term_alone(JUMP, m, L)
+
+
+@paper.erratum("figure-7/depth-negligible", corrected=depth_needed, covers=["Figure 7", "Figure 8"])
+def depth_negligible() -> Statement:
+    r"""Depth 20 does not make the depth term negligible in Figures 7 and 8: the true error levels off near $10^{-3}$.
+
+    For (29) with $m = 4$ and $W = 160$ the error is $1.26 \cdot 10^{-3}$, and the width term $5.7 \cdot 10^{-12}$.
+    The slopes that the paper reports are right for the width term, and so for the whole error at a greater depth.
+    """
+    return widths.error(JUMP, WITNESS_M, WITNESS_W, PAPERS_DEPTH) <= 2 * widths.width_term(JUMP, WITNESS_M, WITNESS_W)
+
+
+@paper.claim("figure-7/grid-misses-layer")
+@must_refute(share=0.01)
+@for_each(points=wider([GRID_POINTS], thorough=[2000, 4000]))
+def grid_misses_layer(points: int, *, share: float = 0.03) -> Statement:
+    """For the erratum's network, an equispaced grid reports the width term: no point falls in the layer at the jump."""
+    on_grid, width_term = error_on_grid(points), widths.width_term(JUMP, WITNESS_M, WITNESS_W)
+    true_error = widths.error(JUMP, WITNESS_M, WITNESS_W, PAPERS_DEPTH)
+    return (abs(on_grid / width_term - 1) <= share) & (true_error >= Rational(10) ** 8 * on_grid)
+
+
+@paper.claim("figure-7/expected-rate", uses=[depth_needed], covers="Figure 7")
+@must_refute(extra=2)
+@for_each(m=ORDERS)
+def expected_rate(m: int, *, extra: int = 0) -> Statement:
+    """At depth 120 the error falls at least as fast as the expected $W^{-m}$, from each width to the next."""
+    return widths.falls_like_power(JUMP, m, m + extra)
+
+
+@paper.claim("figure-7/slopes", uses=[depth_needed], covers="Figure 7")
+@must_refute(L=PAPERS_DEPTH)
+@must_refute(offset=1.4)
+@for_each(m=ORDERS)
+def slopes(m: int, *, L: int = AMPLE_DEPTH, offset: float = 1.5) -> Statement:
+    """At depth 120 the curves end with the slopes $-(m + 3/2)$ that the paper observes."""
+    return widths.has_slope(JUMP, m, L, offset)
+
+
+@paper.sharper("figure-7/observed-rate", covers="Figure 7")
+@must_refute(seam=False)
+@for_each(m=ORDERS, W=wider((160, 640, 2560), thorough=(320, 1280, 10240)))
+def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
+    r"""The rate $W^{-m-3/2}$ that the paper observes is the true one, and its constant is explicit.
+
+    The periodic remainder $g$ has $m$ continuous derivatives, and the next one jumps by $J_0$ at the origin and by
+    $J_1$ at the seam. Its coefficients are then about $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$, and the sum of their
+    squares from $K = \lfloor W/2 \rfloor + 1$ on gives the formula. For (29) it is right to a relative $3/K$.
+    """
+    return widths.follows_asymptote(JUMP, m, W, seam=seam)
+
+
+@paper.exhibit("figure-7/redrawn")
+def redrawn() -> list[Figure | Table]:
+    return [widths.figure(JUMP, "Figure 7: the error for target (29)."), widths.depth_table(JUMP)]

@@ -1,0 +1,72 @@
+"""Figure 8: the L2 error for the hat (30) against the width."""
+
+from proofs_check.fourier import _widths as widths
+from proofs_check.fourier import paper
+from proofs_check.fourier._examples import HAT, norm
+from proofs_check.fourier._localisation import error_beyond, layer_widths
+from proofs_check.fourier._widths import AMPLE_DEPTH, ORDERS, PAPERS_DEPTH, SERIES_EXTRA, WIDTHS
+from verify import Eq, Figure, Statement, Table, as_target, between, for_each, must_refute, named, pi, sqrt, wider
+
+
+@paper.claim("figure-8/kink", covers=["Figure 8", "(30)"])
+@must_refute(continuous_derivatives=1)
+def kink(*, continuous_derivatives: int = 0) -> Statement:
+    """The hat is continuous at 0, and its derivative is not."""
+    found = as_target(HAT).smoothness(0, 2, certain=True)
+    return Eq(named(r"\max\{s : f \in C^s\}", found), continuous_derivatives)
+
+
+@paper.claim("figure-8/support-halves", covers="Figure 8")
+@must_refute(outer=2)
+@for_each(L=(3, 5, 7, PAPERS_DEPTH))
+def support_halves(L: int, *, outer: int = 3) -> Statement:
+    r"""As for (29), with $m = 1$ and $W = 10$ the error exceeds 0.02 only within $3 \cdot 2^{-L}$ of the kink."""
+    network = widths.network(HAT, 1, WIDTHS[0], L)
+    return between(error_beyond(network, layer_widths(outer, L)), 0.02, error_beyond(network, layer_widths(2, L)))
+
+
+@paper.claim("figure-8/series-rate", covers="Figure 8")
+@must_refute(power=0.5)
+@for_each(W=WIDTHS)
+def series_rate(W: int, *, power: float = 1.5) -> Statement:
+    """The Fourier series converges algebraically, like $N^{-3/2}$ with $N$ terms."""
+    asymptote = 8 / (sqrt(3) * pi**2) * named("N", SERIES_EXTRA + W) ** -power
+    return abs(norm("f - s", widths.series_error(HAT, W)) / asymptote - 1) <= 0.04
+
+
+@paper.claim("figure-8/floor", covers="Figure 8")
+@must_refute(L=AMPLE_DEPTH)
+@for_each(m=ORDERS)
+def floor(m: int, *, L: int = PAPERS_DEPTH) -> Statement:
+    """At depth 20 the error levels off here too, and at the last width the plain series is the more accurate."""
+    series = norm("f - s", widths.series_error(HAT, WIDTHS[-1]))
+    return between(series, 7e-4, widths.error(HAT, m, WIDTHS[-1], L), 9e-4)
+
+
+@paper.claim("figure-8/depth-needed", covers="Figure 8")
+@must_refute(L=PAPERS_DEPTH)
+@for_each(m=ORDERS)
+def depth_needed(m: int, *, L: int = AMPLE_DEPTH) -> Statement:
+    """At depth 120 the error is the width term to 1%, at every width plotted; depths 60 to 103 come close."""
+    return widths.is_least_depth(HAT, m, widths.depth_needed(HAT, m)) & widths.is_width_term_alone(HAT, m, L)
+
+
+@paper.claim("figure-8/slopes", uses=[depth_needed], covers="Figure 8")
+@must_refute(offset=1.4)
+@for_each(m=ORDERS)
+def slopes(m: int, *, offset: float = 1.5) -> Statement:
+    """At depth 120 the error falls faster than $W^{-m}$ throughout, and ends with the slope $-(m + 3/2)$."""
+    return widths.has_slope(HAT, m, AMPLE_DEPTH, offset) & widths.falls_like_power(HAT, m, m)
+
+
+@paper.claim("figure-8/observed-rate", covers="Figure 8")
+@must_refute(seam=False)
+@for_each(m=ORDERS, W=wider((160, 640), thorough=(320, 2560)))
+def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
+    """The explicit asymptote of Figure 7 holds for the hat as well."""
+    return widths.follows_asymptote(HAT, m, W, seam=seam)
+
+
+@paper.exhibit("figure-8/redrawn")
+def redrawn() -> list[Figure | Table]:
+    return [widths.figure(HAT, "Figure 8: the error for the hat (30)."), widths.depth_table(HAT)]
