@@ -11,10 +11,10 @@ def printed_count(m: int, W: Expr | int, L: int) -> Expr:
     return named("N", as_expr(L) + 1 + W + 4 * (as_expr(m) + 1))
 
 
-def complex_terms(network: Any) -> int:
+def complex_terms(network: Any) -> Expr:
     """Counted as Section 5.2 does: in the last layer, a real neuron is two exponentials unless it is constant."""
     last = network.layers[-1].neurons
-    return network.neurons + sum(neuron.frequency is not as_expr(0) for neuron in last)
+    return named(r"\text{neurons}", network.neurons + sum(neuron.frequency is not as_expr(0) for neuron in last))
 
 
 @cache

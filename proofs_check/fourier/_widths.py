@@ -7,7 +7,6 @@ from typing import Any
 import verify
 from proofs_check.fourier._examples import BITS, HALF, norm
 from verify import (
-    And,
     Curve,
     Enclosure,
     Expr,
@@ -73,13 +72,13 @@ def depth_needed(f: str, m: int) -> int:
     return PAPERS_DEPTH + math.ceil(2 * math.log2(excess))
 
 
-def is_least_depth(f: str, m: int, L: int) -> Statement:
+def is_least_depth(f: str, m: int, spare: int) -> Statement:
+    L = depth_needed(f, m) + spare
     return between(depth_term(f, m, L), width_term(f, m, WIDTHS[-1]) / 10, depth_term(f, m, L - 1))
 
 
-def is_width_term_alone(f: str, m: int, L: int) -> Statement:
-    """At every width of the figure, to 1%."""
-    return And(*(abs(error(f, m, W, L) / width_term(f, m, W) - 1) <= 0.01 for W in WIDTHS))
+def is_width_term_alone(f: str, m: int, W: int, L: int) -> Statement:
+    return abs(error(f, m, W, L) / width_term(f, m, W) - 1) <= 0.01
 
 
 def has_slope(f: str, m: int, L: int, offset: ExprLike) -> Statement:
@@ -88,9 +87,8 @@ def has_slope(f: str, m: int, L: int, offset: ExprLike) -> Statement:
     return abs(slope + (m + as_expr(offset))) <= 0.03
 
 
-def falls_like_power(f: str, m: int, power: int) -> Statement:
-    """Every doubling of W divides the error by 2^power or more."""
-    return And(*(error(f, m, 2 * W, AMPLE_DEPTH) <= error(f, m, W, AMPLE_DEPTH) / 2**power for W in WIDTHS[:-1]))
+def falls_like_power(f: str, m: int, W: int, power: int) -> Statement:
+    return error(f, m, 2 * W, AMPLE_DEPTH) <= error(f, m, W, AMPLE_DEPTH) / Rational(2) ** power
 
 
 @cache
@@ -109,7 +107,7 @@ def follows_asymptote(f: str, m: int, W: int, *, seam: bool) -> Statement:
     at_zero, at_seam = jumps(f, m)
     first_left_out = named("K", W // 2 + 1)
     size = sqrt((at_zero**2 + at_seam**2 if seam else at_zero**2) / (2 * m + 3))
-    asymptote = size * pi ** -(m + 2) * (first_left_out - HALF) ** -(m + Rational(3, 2))
+    asymptote = size * pi ** -(m + 2) * (first_left_out - HALF) ** Rational(-2 * m - 3, 2)
     return abs(width_term(f, m, W) / asymptote - 1) <= 3 / first_left_out
 
 

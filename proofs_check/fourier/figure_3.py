@@ -26,6 +26,7 @@ from verify import (
     fourier,
     measure,
     must_refute,
+    named,
     pi,
     wider,
 )
@@ -44,7 +45,7 @@ def gibbs_constant() -> Expr:
 def equal_counts(L: int, *, extra: int = 0) -> Statement:
     """The network of depth L has width 1 and L neurons, as many as the series has terms."""
     built = fourier.sign_network(L)
-    return Eq(built.neurons, L + extra) & Eq(built.width, 1)
+    return Eq(named(r"\text{neurons}", built.neurons), L + extra) & Eq(named("W", built.width), 1)
 
 
 @paper.claim("figure-3/no-oscillation", uses=[monotone, no_overshoot], covers="Figure 3")
@@ -68,7 +69,7 @@ def gibbs_value(*, digits: str = "1.178979744472167") -> Statement:
 @must_refute(divisor=13)
 @for_each(L=wider((*DEPTHS, 60), thorough=range(3, 41)))
 def gibbs_overshoot(L: int, *, divisor: int = 11) -> Statement:
-    """However many terms the series has, its peak stays above the Gibbs constant, and closes in on it."""
+    """More terms do not remove the series' overshoot: its peak closes in on the Gibbs constant from above."""
     peak = enclosed(rf"\max \tilde f_{{{L}}}", measure.supremum(sine_series(L), digits=9))
     return between(gibbs_constant(), peak, gibbs_constant() + Rational(1, divisor * L**2))
 

@@ -1,5 +1,6 @@
 """Figure 4: the L1 errors of the sign network and of the sine series, and the constants of the first."""
 
+from fractions import Fraction
 from functools import cache
 
 from proofs_check.fourier import paper
@@ -51,11 +52,11 @@ def sharp_constant(p: int) -> Expr:
 
 
 @paper.claim("figure-4/exponential-rate", covers="Figure 4")
-@must_refute(lag=0.5)
+@must_refute(lag=5)
 @for_each(L=wider(DEPTHS, thorough=range(21, 29)))
-def exponential_rate(L: int, *, lag: float = 1) -> Statement:
+def exponential_rate(L: int, *, lag: int = 4) -> Statement:
     """Each layer halves the network's $L^1$ error, which is just under $K_1 2^{-L}$."""
-    return between(sharp_constant(1) - lag * Rational(4) ** -L, scaled_error(L, 1), sharp_constant(1))
+    return between(sharp_constant(1) - Rational(lag) ** -L, scaled_error(L, 1), sharp_constant(1))
 
 
 @paper.claim("figure-4/algebraic-rate", covers="Figure 4")
@@ -75,7 +76,7 @@ def sharp_constants(p: int, *, shift: str = "0") -> Statement:
 
     Each is computed as an integral of the limiting profile, and met by the network of depth 40.
     """
-    digits = Rational(SHARP_CONSTANTS[p]) + Rational(shift)
+    digits = Rational(Fraction(SHARP_CONSTANTS[p]) + Fraction(shift))
     near = abs(scaled_error(40, p) - sharp_constant(p)) <= Rational("1e-18")
     return between(digits, sharp_constant(p), digits + Rational("1e-17")) & near
 
@@ -94,7 +95,14 @@ def redrawn() -> Figure:
         Curve(DEPTHS, map(network_error, DEPTHS), "network", style="line+markers", colour=BLUE),
         Curve(DEPTHS, (4 / 2**L for L in DEPTHS), "bound (14)", style="dashed", colour="grey"),
     ]
-    panel = Panel(curves, x_label="L", y_label="L¹ error", y_scale="log", x_ticks=DEPTHS[::2])
+    errors = Panel(curves, title="Figure 4", x_label="L", y_label="L¹ error", y_scale="log", x_ticks=DEPTHS[::2])
+    scaled = [
+        Curve(DEPTHS, (2**L * float(network_error(L, p)) ** p for L in DEPTHS), f"p = {p}", style="line+markers")
+        for p in SHARP_CONSTANTS
+    ]
+    constants = Panel(scaled, title="rising to K₁ and K₂", x_label="L", y_label="2ᴸ ‖error‖ᵖ", x_ticks=DEPTHS[::2])
     return Figure(
-        [panel], r"Figure 4: certified $L^1$ errors on $[-1, 1]$, with the bound $4 \cdot 2^{-L}$ of Theorem 1."
+        [errors, constants],
+        r"Left: certified $L^1$ errors on $[-1, 1]$, with the bound $4 \cdot 2^{-L}$ of Theorem 1. "
+        r"Right: $2^L \|\operatorname{sgn} - f_L\|_p^p$.",
     )

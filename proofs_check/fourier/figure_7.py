@@ -65,16 +65,20 @@ def series_rate(W: int, *, power: float = 0.5) -> Statement:
     return abs(norm("f - s", widths.series_error(JUMP, W)) / (sqrt(2) / pi * terms**-power) - 1) <= 0.01
 
 
-@paper.claim("figure-7/depth-needed", covers="Figure 7")
-@must_refute(L=PAPERS_DEPTH)
+@paper.claim("figure-7/least-depth", covers="Figure 7")
+@must_refute(spare=-1)
 @for_each(m=ORDERS)
-def depth_needed(m: int, *, L: int = AMPLE_DEPTH) -> Statement:
-    """At depth 120 the error is the width term to 1%, at every width plotted.
+def least_depth(m: int, *, spare: int = 0) -> Statement:
+    """At $W = 640$ the depth term falls to a tenth of the width term at depth 52, 73, 87 and 104, for $m = 1$ to 4."""
+    return widths.is_least_depth(JUMP, m, spare)
 
-    At the last width, the depth term falls to a tenth of the width term at depth 52 for $m = 1$ and at depth 104 for
-    $m = 4$.
-    """
-    return widths.is_least_depth(JUMP, m, widths.depth_needed(JUMP, m)) & widths.is_width_term_alone(JUMP, m, L)
+
+@paper.claim("figure-7/depth-needed", uses=[least_depth], covers="Figure 7")
+@must_refute(L=PAPERS_DEPTH)
+@for_each(m=ORDERS, W=WIDTHS)
+def depth_needed(m: int, W: int, *, L: int = AMPLE_DEPTH) -> Statement:
+    """Depth 120 is ample: the error is then the width term to 1%, in every cell of the figure."""
+    return widths.is_width_term_alone(JUMP, m, W, L)
 
 
 @paper.erratum("figure-7/depth-negligible", corrected=depth_needed, covers=["Figure 7", "Figure 8"])
@@ -99,10 +103,10 @@ def grid_misses_layer(points: int, *, share: float = 0.03) -> Statement:
 
 @paper.claim("figure-7/expected-rate", uses=[depth_needed], covers="Figure 7")
 @must_refute(extra=2)
-@for_each(m=ORDERS)
-def expected_rate(m: int, *, extra: int = 0) -> Statement:
+@for_each(m=ORDERS, W=WIDTHS[:-1])
+def expected_rate(m: int, W: int, *, extra: int = 0) -> Statement:
     """At depth 120 the error falls at least as fast as the expected $W^{-m}$, from each width to the next."""
-    return widths.falls_like_power(JUMP, m, m + extra)
+    return widths.falls_like_power(JUMP, m, W, m + extra)
 
 
 @paper.claim("figure-7/slopes", uses=[depth_needed], covers="Figure 7")

@@ -43,20 +43,36 @@ def floor(m: int, *, L: int = PAPERS_DEPTH) -> Statement:
     return between(series, 7e-4, widths.error(HAT, m, WIDTHS[-1], L), 9e-4)
 
 
-@paper.claim("figure-8/depth-needed", covers="Figure 8")
-@must_refute(L=PAPERS_DEPTH)
+@paper.claim("figure-8/least-depth", covers="Figure 8")
+@must_refute(spare=-1)
 @for_each(m=ORDERS)
-def depth_needed(m: int, *, L: int = AMPLE_DEPTH) -> Statement:
-    """At depth 120 the error is the width term to 1%, at every width plotted; depths 60 to 103 come close."""
-    return widths.is_least_depth(HAT, m, widths.depth_needed(HAT, m)) & widths.is_width_term_alone(HAT, m, L)
+def least_depth(m: int, *, spare: int = 0) -> Statement:
+    """At $W = 640$ the depth term falls to a tenth of the width term at depth 60, 73, 96 and 103, for $m = 1$ to 4."""
+    return widths.is_least_depth(HAT, m, spare)
+
+
+@paper.claim("figure-8/depth-needed", uses=[least_depth], covers="Figure 8")
+@must_refute(L=PAPERS_DEPTH)
+@for_each(m=ORDERS, W=WIDTHS)
+def depth_needed(m: int, W: int, *, L: int = AMPLE_DEPTH) -> Statement:
+    """Depth 120 is ample: the error is then the width term to 1%, in every cell of the figure."""
+    return widths.is_width_term_alone(HAT, m, W, L)
+
+
+@paper.claim("figure-8/expected-rate", uses=[depth_needed], covers="Figure 8")
+@must_refute(extra=2)
+@for_each(m=ORDERS, W=WIDTHS[:-1])
+def expected_rate(m: int, W: int, *, extra: int = 0) -> Statement:
+    """At depth 120 the error falls at least as fast as $W^{-m}$, from each width to the next."""
+    return widths.falls_like_power(HAT, m, W, m + extra)
 
 
 @paper.claim("figure-8/slopes", uses=[depth_needed], covers="Figure 8")
 @must_refute(offset=1.4)
 @for_each(m=ORDERS)
 def slopes(m: int, *, offset: float = 1.5) -> Statement:
-    """At depth 120 the error falls faster than $W^{-m}$ throughout, and ends with the slope $-(m + 3/2)$."""
-    return widths.has_slope(HAT, m, AMPLE_DEPTH, offset) & widths.falls_like_power(HAT, m, m)
+    """At depth 120 the curves end with the slopes $-(m + 3/2)$ that the paper observes."""
+    return widths.has_slope(HAT, m, AMPLE_DEPTH, offset)
 
 
 @paper.claim("figure-8/observed-rate", covers="Figure 8")

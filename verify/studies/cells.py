@@ -119,9 +119,7 @@ def _counts(name: str, values: Counts, limit: Limit) -> list[int] | list[None]:
 
 def _typed_counts(name: str, word: str, limit: Limit) -> range:
     if not (match := _COUNT_OR_RANGE.fullmatch(word)):
-        raise InputError(
-            f"{word[:40]!r} is not a value for {name}; write whole numbers like 1,2,4 or a range like 1..4"
-        )
+        raise InputError(f"{word[:40]!r} is not a value for {name}; write a list like 1,2,4 or a range like 1..4")
     if re.fullmatch("0[0-9]{2}", word):
         raise InputError(f"{word!r} in the values for {name} looks like part of a number; write 1000, not 1,000")
     first, last = limit.check(int(match[1])), limit.check(int(match[2] or match[1]))
