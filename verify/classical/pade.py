@@ -5,6 +5,7 @@ each singularity z_j. That series is matched, as far as it is known, by (p + sum
 polynomials p, q and r_j. The logarithms and the poles near them keep its error from being certified here.
 """
 
+import cmath
 import math
 from dataclasses import dataclass
 from typing import ClassVar
@@ -38,7 +39,7 @@ class SingularPade:
             return float((self(s) - problem.value(s)) / problem.size) ** 2
 
         poles = np.roots([complex(c) for c in reversed(self.denominator.coeffs())])
-        near = [float(np.angle(pole)) / math.pi for pole in poles if abs(abs(pole) - 1) < _NEAR_THE_CIRCLE]
+        near = [cmath.log(pole) / (1j * math.pi) for pole in poles if abs(abs(pole) - 1) < _NEAR_THE_CIRCLE]
         negligible = float(problem.floor / problem.size) ** 2
         with precision(DATA_BITS + 56):
             squared = sum(graded_integral(squared_error, *ends, near, negligible) for ends in problem.pieces)

@@ -14,9 +14,9 @@ _MOST_HALVINGS = 400
 
 
 def graded_integral(
-    integrand: Callable[[arb], float], left: fmpq, right: fmpq, peaks: Iterable[float], negligible: float
+    integrand: Callable[[arb], float], left: fmpq, right: fmpq, poles: Iterable[complex], negligible: float
 ) -> float:
-    """Gauss's rule on panels that shrink towards both ends and meet at ``peaks``, halving the least certain first.
+    """Gauss's rule on panels that shrink towards both ends and the ``poles``, halving the least certain first.
 
     >>> round(graded_integral(lambda s: float(s.log()) ** 2, fmpq(0), fmpq(1), [], 0), 3)
     2.0
@@ -31,9 +31,11 @@ def graded_integral(
         halves = gauss(low, (low + high) / 2), gauss((low + high) / 2, high)
         return -abs(sum(halves) - whole), low, high, *halves
 
-    shares = (float((peak - start) / length) for peak in peaks)
     edges = {0.0, 0.3, 0.5, 0.7, 1.0, *_GRADING, *(1 - edge for edge in _GRADING)}
-    edges.update(share for share in shares if 1e-9 < share < 1 - 1e-9)
+    for pole in poles:
+        place = (pole - float(start)) / float(length)
+        steps = [side * step for step in _GRADING if 8 * step > abs(place.imag) for side in (-1, 1)]
+        edges.update(edge for step in (0, *steps) if _GRADING[-1] < (edge := place.real + step) < 1 - _GRADING[-1])
     panels = sorted(halved(low, high, gauss(low, high)) for low, high in pairwise(sorted(edges)))
     for _ in range(_MOST_HALVINGS):
         total = sum(first + second for *_, first, second in panels)

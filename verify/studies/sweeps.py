@@ -61,27 +61,21 @@ def _sharing_order(cell: Cell) -> tuple[int, int, int]:
 
 
 def _measured(target: Target, cells: list[Cell], digits: int, jobs: int, executor: Executor | None) -> Rows:
-    if executor is not None:
-        yield from _submitted(executor, target, cells, digits)
-    elif jobs <= 1:
+    if executor is None and jobs <= 1:
         yield from (measure_cell(target, cell, digits) for cell in cells)
-    else:
-        pool: Any = process_pool(jobs)
-        try:
-            yield from _submitted(pool, target, cells, digits)
-        finally:
-            pool.shutdown(kill_workers=True)
-
-
-def _submitted(executor: Executor, target: Target, cells: list[Cell], digits: int) -> Rows:
+        return
+    pool: Any = process_pool(jobs) if executor is None else executor
     futures = []
     try:
         for cell in cells:
-            futures.append(executor.submit(measure_cell, target, cell, digits))
+            futures.append(pool.submit(measure_cell, target, cell, digits))
         for future in as_completed(futures):
             yield future.result()
     except BrokenExecutor as failure:
         raise WorkerDied("a worker process was killed or ran out of memory; run again, with fewer jobs") from failure
     finally:
-        for future in futures:
-            future.cancel()
+        if executor is None:
+            pool.shutdown(kill_workers=True)
+        else:  # the caller's executor stays open
+            for future in futures:
+                future.cancel()
