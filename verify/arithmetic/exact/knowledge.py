@@ -101,7 +101,7 @@ class Knowledge(ABC):
         return form.is_polynomial and all(c.q == 1 and all(self._is_whole(*pair) for pair in m) for m, c in terms)
 
     def _is_whole(self, atom: Atom, power: Exponent) -> bool:
-        match atom.kind:
+        match atom.kind if power.denominator == 1 or atom.kind == "exp" else None:
             case "variable":
                 return atom.variables <= self._integers
             case "abs":

@@ -209,6 +209,11 @@ class Normalizer(Knowledge):
         if self.signs(difference) == NULL and (solved := self._solved(difference)):
             self._replacements[solved[0]] = solved[1].to_expr()
             self._forms.clear()
+        for atom in difference.atoms:
+            span = self._atom_span(atom)
+            if atom.kind == "variable" and span.lower == span.upper:
+                self._replacements[atom] = number(Fraction(span.lower))
+                self._forms.clear()
 
     def _solved(self, zero: Form) -> tuple[Atom, Form] | None:
         """An atom that the equation gives in terms of the others."""

@@ -7,7 +7,7 @@ from flint import fmpq, fmpz
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.forms import HALF, NOUGHT, PI, UNITY, Form
 from verify.arithmetic.exact.knowledge import Knowledge
-from verify.arithmetic.exact.polynomials import Atom, Polynomial, TooLarge
+from verify.arithmetic.exact.polynomials import Atom, Polynomial, TooLarge, from_fmpq
 from verify.arithmetic.exact.spans import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 
 _SMOOTH_BITS = 20  # prime factors are looked for up to this size
@@ -45,6 +45,8 @@ def power(known: Knowledge, base: Form, exponent: Form) -> Form:
     signs = known.signs(base)
     if signs == NULL and 0 not in known.signs(exponent):
         return NOUGHT
+    if signs == NONNEGATIVE:
+        return _power_from_zero(known, base, exponent)
     if signs not in (POSITIVE, NEGATIVE):
         return Form.atom("pow", base, exponent)
     shift = sum((ratio for ratio, part in exponent.parts if part == UNITY), Fraction(0))
@@ -52,6 +54,15 @@ def power(known: Knowledge, base: Form, exponent: Form) -> Form:
     result = power(known, size, Form.number(shift))
     result *= exponential(known, (exponent - Form.number(shift)) * logarithm(known, size))
     return result if signs == POSITIVE else result * _alternation(known, exponent)
+
+
+def _power_from_zero(known: Knowledge, base: Form, exponent: Form) -> Form:
+    """For a base that may be zero, only a positive factor may leave the exponent: 0^(n - 1) is not 0^n/0."""
+    atom, n = base.lone_atom or (None, 1)
+    if atom is not None and atom.kind == "pow" and known.signs(atom.arguments[0]) <= NONNEGATIVE:
+        return power(known, atom.arguments[0], exponent * atom.arguments[1].scaled(n))
+    scale = abs(from_fmpq(exponent.top.primitive[0]))
+    return Form(Polynomial.of(Atom("pow", base, exponent.scaled(1 / scale)), scale))
 
 
 def _alternation(known: Knowledge, count: Form) -> Form:
@@ -92,7 +103,7 @@ def _root(known: Knowledge, base: Form, ratio: Fraction) -> Form:
 def _size_power(known: Knowledge, piece: Polynomial, ratio: Fraction) -> Form:
     """|piece|^ratio."""
     atom, n = Form(piece).lone_atom or (None, 1)
-    if atom is not None and atom.kind in ("exp", "root"):
+    if atom is not None and (atom.kind in ("exp", "root") or n != 1):
         return _signed_power(atom, n * ratio)
     return _radical(_absolute_factor(known, piece), ratio)
 

@@ -26,7 +26,7 @@ ANY_SIGN = NONZERO | NULL
 SIGNS_OF = {"lt": NEGATIVE, "le": NONPOSITIVE, "gt": POSITIVE, "ge": NONNEGATIVE, "eq": NULL, "ne": NONZERO}
 
 _BITS = 80
-_LONGEST_END = 600  # bits; a longer end is rounded outward to a double
+_LONGEST_END = 256  # bits; a longer end is rounded outward to a double
 _LARGEST_POWER = 200
 _LARGEST_DOUBLE = Fraction(sys.float_info.max)
 

@@ -84,9 +84,10 @@ def steps_of(reasons: Iterable[ReasonAt], bound: Expr | None = None) -> tuple[St
     return tuple(steps)
 
 
-def require_statement(statement: object) -> None:
+def require_statement(statement: object) -> Statement:
     if not isinstance(statement, Statement):
         raise InputError(f"an argument starts with a statement, not {statement!r}; for an equation write Eq(a, b)")
+    return statement
 
 
 def under_hypotheses(context: Context, statement: Statement, *, but: Iterable[str] = ()) -> tuple[Context, Statement]:
@@ -143,26 +144,28 @@ def when(condition: Statement, *reasons: Reason) -> Step:
     >>> because((x - 1) * log(x) >= 0, when(x > 1, log(x) > 0)).decide({"x": positive()}).verdict
     <Verdict.PROVED: 'proved'>
     """
-    require_statement(condition)
-    return _Case(condition, steps_of(reasons))
+    return _Case(require_statement(condition), steps_of(reasons))
 
 
-def by_cases(statement: Statement, *conditions: Statement) -> Argument:
-    """The statement holds in each of these cases, and they leave nothing out.
+def by_cases(statement: Statement, *cases: Statement | Step) -> Argument:
+    """The statement holds in each case, and the cases leave nothing out. A case is a condition, or a `when`.
 
     >>> from verify import Eq, reals, sign, variable
     >>> x = variable("x")
-    >>> by_cases(Eq(x * sign(x), abs(x)), x < 0, x >= 0).decide({"x": reals()}).verdict
+    >>> by_cases(Eq(x * sign(x), abs(x)), x < 0, when(x >= 0, Eq(abs(x), x))).decide({"x": reals()}).verdict
     <Verdict.PROVED: 'proved'>
     """
     require_statement(statement)
+    parts = tuple(case if isinstance(case, _Case) else _Case(require_statement(case), ()) for case in cases)
 
     def derive(context: Context) -> None:
-        for condition in conditions:
-            follow(context.suppose(condition), statement, ())
-        context.show(Or(*conditions))
+        context, conclusion = under_hypotheses(context, statement)
+        context.show(Or(*(part.condition for part in parts)))
+        for part in parts:
+            context.note(f"when {part.condition}")
+            follow(context.suppose(part.condition).nested(), conclusion, part.steps)
 
-    return Argument(statement, "cases", (), derive)
+    return Argument(statement, "cases", parts, derive)
 
 
 def by_induction(

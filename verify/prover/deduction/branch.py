@@ -86,7 +86,7 @@ class Branch:
     def questions(self) -> list[Statement]:
         """Open signs of factors and of arguments, which would simplify forms and give signs to products."""
         forms = [self.known.form(term.args[0]) for term in self.terms if term.op in (*UNARY_FUNCTIONS, "pow")]
-        forms += [row.form for row in self.rows if len(row.form.factors[1]) > 1]
+        forms += [row.form for row in self.rows if sum(bool(piece.variables) for piece, _ in row.form.factors[1]) > 1]
         forms += [part for row in self.rows for _, part in row.form.parts if not part.lone_atom]
         pieces = dict.fromkeys(Form(piece) for form in forms for piece, _ in form.factors[1] if piece.variables)
         return self._open(

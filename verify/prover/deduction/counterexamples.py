@@ -1,6 +1,6 @@
 """Counterexamples to statements with integrals and limits, which samples cannot evaluate."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice, product
 
@@ -35,6 +35,7 @@ class Enclosures:
 
     def __init__(self, pieces: int) -> None:
         self._pieces = pieces
+        self._constants: dict[Expr, Span] = {}
 
     def failure(self, statement: Statement) -> tuple[Enclosure, ...] | None:
         """If a statement without variables is certainly false or undefined, the sides that show it, where bounded."""
@@ -67,6 +68,10 @@ class Enclosures:
                     cases = ((asserted(node.args[0], true=true), node.args[2 - true]) for true in (True, False))
                     spans = [self.span(piece, values) for test, piece in cases if not self._excludes(test, values)]
                     return spans[0] | spans[-1] if spans else Span()
+            if node.op in BINDERS and not node.variables:
+                if node not in self._constants:
+                    self._constants[node] = self._bound(node, args, values)
+                return self._constants[node]
             return self._bound(node, args, values) if node.op in BINDERS else image(node.op, *args)
 
         return fold(formula, combine, operands)
@@ -76,6 +81,8 @@ class Enclosures:
             return self.span(node.args[0], {**values, node.payload: at})
 
         if node.op == "limit":
+            if any(part.op == "integral" for part in postorder(node)):
+                return Span()
             tail = body(Span(Fraction(_TAIL), lower_open=False))
             return Span(tail.lower, tail.upper, isinstance(tail.lower, float), isinstance(tail.upper, float))
         if node.op == "iterate":
@@ -93,8 +100,10 @@ class Enclosures:
         if len(ends) < 2 or not ends[1].is_bounded:
             return Span()
         width = (ends[1] - ends[0]) / Span.of(self._pieces)
-        heights = (body(ends[0] + width * Span.of(k, k + 1)) for k in range(self._pieces))
-        return width * sum(heights, Span.of(0))
+        return width * self._total(lambda piece: body(ends[0] + width * piece))
+
+    def _total(self, height: Callable[[Span], Span]) -> Span:
+        return sum((height(Span.of(k, k + 1)) for k in range(self._pieces)), Span.of(0))
 
     def _orbit(self, node: Expr, state: Span, times: Span, values: Spans) -> Span:
         """The state after a known number of steps, or an interval that the steps never leave."""
@@ -117,6 +126,14 @@ class Enclosures:
         middle = Span.of(Fraction(state.lower + state.upper) / 2)
         slope = self.span(diff(body, name), {**values, name: state})
         return direct & (self.span(body, {**values, name: middle}) + slope * (state - middle))
+
+
+class Estimates(Enclosures):
+    """Integrals by the midpoint rule, give or take a little. They only suggest where enclosures are worth their cost."""
+
+    def _total(self, height: Callable[[Span], Span]) -> Span:
+        middles = (Span.of(k + Fraction(1, 2)) for k in range(self._pieces))
+        return sum(map(height, middles), Span.of(0)) * Span.of(Fraction(99, 100), Fraction(101, 100))
 
 
 def _is_entire(body: Node, name: str) -> bool:

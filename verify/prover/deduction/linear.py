@@ -1,6 +1,7 @@
 """The search for rows that add up to a contradiction, with each product of atoms as an unknown of its own."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
@@ -9,13 +10,13 @@ from flint import fmpq
 
 from verify.arithmetic.exact.forms import UNITY, Form
 from verify.arithmetic.exact.normal import Normalizer
-from verify.arithmetic.exact.polynomials import to_fmpq
+from verify.arithmetic.exact.polynomials import from_fmpq, to_fmpq
 from verify.prover.deduction.rows import Recipe, Row, bounded, exact_quotient, signed, times
 from verify.prover.deduction.simplex import CONSTANT, Inequality, Tableau
 
 Terms = list[list[Any]]
 
-_MAX_ROWS = 700  # added by one round of products
+_MAX_ROWS = 400  # added by one round of products
 
 
 _product = lru_cache(maxsize=50_000)(Form.__mul__)
@@ -29,9 +30,9 @@ class Derived(NamedTuple):
 class Relaxation:
     """The rows so far, and a point that satisfies them if their unknowns are taken as independent."""
 
-    def __init__(self, known: Normalizer) -> None:
-        self._known = known
-        self._tableau = Tableau()
+    def __init__(self, known: Normalizer, tick: Callable[[], None]) -> None:
+        self._known, self._tick = known, tick
+        self._tableau = Tableau(tick)
         self._rows: dict[Row, Recipe] = {}
         self._unknowns: dict[Form, int] = {UNITY: CONSTANT}
         self._parts: dict[Form, Recipe] = {UNITY: ("one",)}
@@ -46,7 +47,7 @@ class Relaxation:
 
     def trial(self, rows: Sequence[Row]) -> Terms | None:
         """A contradiction with these further rows, which are not kept."""
-        other = Relaxation(self._known)
+        other = Relaxation(self._known, self._tick)
         other._tableau, other._given = self._tableau.copy(), self._given
         other._rows, other._parts, other._unknowns = dict(self._rows), dict(self._parts), self._unknowns
         return other.assume(rows)
@@ -54,8 +55,10 @@ class Relaxation:
     def satisfies(self, row: Row) -> bool:
         return self._tableau.satisfies(self._inequality(row))
 
-    def value(self, form: Form) -> fmpq:
-        return self._tableau.value(self._inequality(Row(form, False)).coefficients)[0]
+    def value(self, form: Form) -> Fraction:
+        """The form at the point, with a small number for the margin by which strict rows hold."""
+        finite, margin = self._tableau.value(self._inequality(Row(form, False)).coefficients)
+        return from_fmpq(finite + margin / 1024)
 
     @property
     def is_linear(self) -> bool:
@@ -79,6 +82,7 @@ class Relaxation:
     def _add(self, derived: Sequence[Derived]) -> Terms | None:
         found = list(derived)
         for row, recipe in derived:
+            self._tick()
             for place, (_, part) in enumerate(row.form.parts):
                 if part not in self._parts:
                     self._parts[part] = ("part", recipe, place)
@@ -109,6 +113,7 @@ class Relaxation:
 
     def _pairs(self, pairs: Iterable[tuple[Derived, Derived]]) -> Iterator[Derived]:
         for one, other in pairs:
+            self._tick()
             left, right = ([part for _, part in it.row.form.parts if part != UNITY] for it in (one, other))
             if any(_product(a, b) in self._parts for a in left for b in right):
                 yield Derived(times(one.row, other.row), ("times", one.recipe, other.recipe))
@@ -132,6 +137,7 @@ class Relaxation:
                     yield Derived(times(row, sign), ("times", recipe, ("signed", source)))
 
     def _quotients(self, part: Form, source: Recipe) -> Iterator[tuple[Form, Recipe]]:
+        self._tick()
         for target, recipe in list(self._parts.items()):
             if target != part and (factor := exact_quotient(self._known, target, part)) is not None:
                 yield factor, ("over", recipe, source)

@@ -1,117 +1,159 @@
 """The search for a proof that a branch has no point. Nothing here is trusted: `refutations` checks the result."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from verify.arithmetic.base import Undefined, Unresolved
-from verify.formula import RELATIONS, Interval, Statement, postorder
+from verify.arithmetic import Balls, Undefined, Unresolved, truth
+from verify.errors import InputError
+from verify.formula import RELATIONS, And, Expr, Interval, Statement, postorder, variable
 from verify.prover.deduction.branch import Branch
 from verify.prover.deduction.linear import Relaxation
 from verify.prover.deduction.refutations import Proof, analytic_goal, around, narrowed, sides_of, whole_atoms
+from verify.prover.deduction.rows import Row
 from verify.prover.deduction.statements import alternatives, conjuncts, has_binder, ruled_out
 from verify.verdict import Verdict
 
 _MAX_DEPTH = 60
 _MAX_ROUNDINGS = 8
 _ANALYSIS_SHARE = 1 / 2  # of the time that is left
+_LARGEST_COUNT = 64  # at which a guessed point is evaluated
 
 
 class Stuck(Exception):
-    """No rule closes one of the cases, or time is up."""
+    """No rule closes one of the cases, or time is up. ``point`` is one where the hypotheses all hold, if known."""
+
+    def __init__(self, reason: str, point: dict[str, Fraction] | None = None) -> None:
+        super().__init__(reason)
+        self.point = point
 
 
 class Search:
-    """Looks for a contradiction to a goal's denial, in which the goal's own relations are tried by analysis."""
+    """Looks for a contradiction to a goal's denial. Only the goal's own relations are tried by analysis."""
 
     def __init__(self, denial: Statement, deadline: float) -> None:
-        self._focus = [node for node in postorder(denial, _connected) if node.op in RELATIONS]
+        self.focus = [node for node in postorder(denial, _connected) if node.op in RELATIONS]
+        self.analysed = cache(self._analyse)
         self._deadline = deadline
-        self._analysed = cache(self._analyse)
 
-    def refute(self, branch: Branch, depth: int = 0, *, splits: int = 0, roundings: int = 0) -> Proof:
-        if depth > _MAX_DEPTH or time.process_time() > self._deadline:
-            raise Stuck("the search ran out of time" if depth <= _MAX_DEPTH else "there are too many cases")
+    def tick(self) -> None:
+        if time.process_time() > self._deadline:
+            raise Stuck("the search ran out of time")
+
+    def refute(self, branch: Branch, depth: int = 0, roundings: int = 0) -> Proof:
+        self.tick()
+        if depth > _MAX_DEPTH:
+            raise Stuck("there are too many cases")
         if branch.is_absurd:
             return {"by": "signs"}
-        relaxed = Relaxation(branch.known)
+        relaxed = Relaxation(branch.known, self.tick)
         if terms := relaxed.assume(branch.rows):
             return {"by": "sum", "terms": terms}
-
-        def narrow(*kinds: str, eager: bool) -> Proof | None:
-            if not (steps := [step for kind in kinds for step in _narrowings(branch, relaxed, kind, eager=eager)]):
-                return None
-            then = self.refute(narrowed(branch, steps), depth + 1, splits=splits, roundings=roundings)
-            return {"by": "narrowing", "steps": steps, "then": then}
-
-        def multiply() -> Proof | None:
-            terms = None if relaxed.is_linear else relaxed.multiply()
-            return {"by": "sum", "terms": terms} if terms else None
-
-        def split(*, eager: bool) -> Proof | None:
-            for place, clause in enumerate(branch.choices):
-                if not _settled(branch, clause) and (eager or not _satisfied(branch, relaxed, clause)):
-                    cases = [branch.extended(case) for case in alternatives(clause)]
-                    proofs = [self.refute(case, depth + 1, splits=splits + 1, roundings=roundings) for case in cases]
-                    return {"by": "cases", "clause": ["choices", place], "cases": proofs}
-            return None
-
-        def round_off() -> Proof | None:
-            for place, atom in enumerate(whole_atoms(branch) if roundings < _MAX_ROUNDINGS else ()):
-                if (cut := _cut(branch, relaxed, atom)) is not None:
-                    cases = [branch.extended(case) for case in around(atom, cut)]
-                    proofs = [self.refute(case, depth + 1, splits=splits, roundings=roundings + 1) for case in cases]
-                    return {"by": "rounding", "atom": place, "at": cut, "cases": proofs}
-            return None
-
-        stages = (
-            lambda: narrow("unfoldings", eager=True),
-            lambda: narrow("choices", "laws", eager=False),
-            lambda: split(eager=False),
-            lambda: narrow("choices", "questions", eager=True),
-            multiply,
-            lambda: narrow("choices", "laws", "questions", eager=True),
-            lambda: split(eager=True),
-            lambda: self._by_analysis(branch, relaxed, narrow),
-            multiply,
-            round_off,
+        case = _Case(self, branch, relaxed, depth + 1, roundings)
+        proof = (
+            case.narrow("unfoldings", eager=True)
+            or case.narrow("choices", "laws", eager=False)
+            or case.split(eager=False)
+            or case.give_up_if_possible()
+            or case.narrow("choices", "questions", eager=True)
+            or case.multiply()
+            or case.narrow("choices", "laws", eager=False)
+            or case.narrow("choices", "questions", eager=True)
+            or case.split(eager=True)
+            or case.analyse()
+            or case.narrow("laws", eager=True)
+            or case.multiply()
+            or case.round_off()
         )
-        for stage in stages:
-            if (proof := stage()) is not None:
-                return proof
-        raise Stuck("no rule applies")
-
-    def _by_analysis(self, branch: Branch, relaxed: Relaxation, narrow: Any) -> Proof | None:
-        places = [i for i, relation in enumerate(branch.relations) if relation in self._focus and _is_plain(relation)]
-        places = [i for i in places if not _is_linear(branch, branch.relations[i])]
-        if places and (proof := narrow("placements", eager=True)) is not None:
-            return proof  # type: ignore[no-any-return]
-        for place in places:
-            goal, box = analytic_goal(branch, place)
-            if (certificate := self._analysed(goal, tuple(box.items()))) is not None:
-                return {"by": "analysis", "relation": place, "certificate": certificate}
-        return None
+        if proof is None:
+            raise Stuck("no rule applies")
+        return proof
 
     def _analyse(self, goal: Statement, box: tuple[tuple[str, Interval], ...]) -> Any:
         from verify.prover import decide
 
-        seconds = (self._deadline - time.process_time()) * _ANALYSIS_SHARE
-        outcome = decide(goal, dict(box), seconds=seconds) if seconds > 0 else None
-        return outcome.certificate if outcome is not None and outcome.verdict is Verdict.PROVED else None
+        self.tick()
+        outcome = decide(goal, dict(box), seconds=(self._deadline - time.process_time()) * _ANALYSIS_SHARE)
+        return outcome.certificate if outcome.verdict is Verdict.PROVED else None
+
+
+@dataclass(frozen=True)
+class _Case:
+    """The moves from one branch. Each gives a proof, or None if it does not apply."""
+
+    search: Search
+    branch: Branch
+    relaxed: Relaxation
+    depth: int
+    roundings: int
+
+    def _refute(self, branch: Branch, rounded: int = 0) -> Proof:
+        return self.search.refute(branch, self.depth, self.roundings + rounded)
+
+    def narrow(self, *kinds: str, eager: bool) -> Proof | None:
+        steps = [step for kind in kinds for step in _narrowings(self.branch, self.relaxed, kind, eager=eager)]
+        steps = [step for step in steps if None not in step[2]][:1] or steps
+        return (
+            {"by": "narrowing", "steps": steps, "then": self._refute(narrowed(self.branch, steps))} if steps else None
+        )
+
+    def multiply(self) -> Proof | None:
+        terms = None if self.relaxed.is_linear else self.relaxed.multiply()
+        return {"by": "sum", "terms": terms} if terms else None
+
+    def split(self, *, eager: bool) -> Proof | None:
+        for place, clause in enumerate(self.branch.choices):
+            if (eager or not _satisfied(self.branch, self.relaxed, clause)) and not _settled(self.branch, clause):
+                proofs = [self._refute(self.branch.extended(case)) for case in alternatives(clause)]
+                return {"by": "cases", "clause": ["choices", place], "cases": proofs}
+        return None
+
+    def round_off(self) -> Proof | None:
+        for place, atom in enumerate(whole_atoms(self.branch) if self.roundings < _MAX_ROUNDINGS else ()):
+            if (cut := _cut(self.branch, self.relaxed, atom)) is not None:
+                proofs = [self._refute(self.branch.extended(case), 1) for case in around(atom, cut)]
+                return {"by": "rounding", "atom": place, "at": cut, "cases": proofs}
+        return None
+
+    def analyse(self) -> Proof | None:
+        relations = enumerate(self.branch.relations)
+        places = [i for i, it in relations if it in self.search.focus and _needs_analysis(self.branch, it)]
+        if places and (proof := self.narrow("placements", eager=True)):
+            return proof
+        for place in places:
+            with suppress(InputError):
+                goal, box = analytic_goal(self.branch, place)
+                if (certificate := self.search.analysed(goal, tuple(box.items()))) is not None:
+                    return {"by": "analysis", "relation": place, "certificate": certificate}
+        return None
+
+    def give_up_if_possible(self) -> Proof | None:
+        """There is no proof to find if the relaxation's point satisfies the hypotheses themselves."""
+        everything, known = And(*self.branch.hypotheses), self.branch.known
+        point = {name: self.relaxed.value(known.form(variable(name))) for name in sorted(everything.variables)}
+        counts = [point[name] for name in self.branch.integers & point.keys()]
+        with suppress(Undefined, Unresolved):
+            is_small = all(count.denominator == 1 and abs(count) <= _LARGEST_COUNT for count in counts)
+            if is_small and truth(everything, Balls(128), point):
+                raise Stuck("it fails at " + ", ".join(f"{name} = {value}" for name, value in point.items()), point)
+        return None
 
 
 def _connected(node: Statement) -> tuple[Statement, ...]:
     return () if node.op in RELATIONS else node.args
 
 
-def _is_plain(relation: Statement) -> bool:
-    return not has_binder(relation) and all(node.op != "enclosed" for node in postorder(relation))
-
-
-def _is_linear(branch: Branch, relation: Statement) -> bool:
+def _needs_analysis(branch: Branch, relation: Statement) -> bool:
+    """Whether the inequality prover can take it, and it is not linear in the variables."""
+    if has_binder(relation) or any(node.op == "enclosed" for node in postorder(relation)):
+        return False
     atoms = (part.lone_atom for _, part in branch.known.difference(relation).parts if part.variables)
-    return all(lone and lone[1] == 1 and lone[0].kind == "variable" for lone in atoms)
+    return not all(lone and lone[1] == 1 and lone[0].kind == "variable" for lone in atoms)
 
 
 def _satisfied(branch: Branch, relaxed: Relaxation, statement: Statement) -> bool:
@@ -141,7 +183,7 @@ def _settled(branch: Branch, clause: Statement) -> bool:
         except (Undefined, Unresolved):
             return False
 
-    def _is_kept(row: Any) -> bool:
+    def _is_kept(row: Row) -> bool:
         return len(row.form.parts) <= 1 or row in branch.rows
 
     return any(all(map(is_old, conjuncts(case))) for case in alternatives(clause))
@@ -183,13 +225,12 @@ def _dismissal(branch: Branch, relaxed: Relaxation, case: Statement) -> Any:
     return {"sides": sides} if all(sides) else None
 
 
-def _cut(branch: Branch, relaxed: Relaxation, atom: Any) -> int | None:
+def _cut(branch: Branch, relaxed: Relaxation, atom: Expr) -> int | None:
     """Where to cut a whole number's range: at a fractional value, or anywhere if the range is short."""
     form = branch.known.form(atom)
     value, span = relaxed.value(form), branch.known.span(form)
-    cut = int(value.floor())
-    if not (relaxed.satisfies(*branch.rows_of(atom <= cut)) or relaxed.satisfies(*branch.rows_of(atom >= cut + 1))):
-        return cut
+    if value.denominator != 1:
+        return math.floor(value)
     if span.is_bounded and 0 < span.upper - span.lower < 2**_MAX_ROUNDINGS / 4:
         return int((span.lower + span.upper) // 2)
     return None

@@ -3,7 +3,7 @@
 This is search: nothing here is trusted, since the multipliers are checked elsewhere.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -27,7 +27,8 @@ class Inequality:
 class Tableau:
     """A vertex: each unknown in terms of free unknowns and of the slacks of tight rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, tick: Callable[[], None]) -> None:
+        self._tick = tick  # raises once time is up
         self._rows: list[Inequality] = []
         self._unknowns: dict[int, _Combination] = {CONSTANT: {CONSTANT: fmpq(1)}}
 
@@ -38,6 +39,7 @@ class Tableau:
             for unknown in row.coefficients:
                 self._unknowns.setdefault(unknown, {unknown: fmpq(1)})
         for _ in range(_MAX_PIVOTS):
+            self._tick()
             number = next((i for i, row in enumerate(self._rows) if not self.satisfies(row)), None)
             if number is None:
                 break
@@ -51,7 +53,7 @@ class Tableau:
 
     def copy(self) -> "Tableau":
         """A tableau to which rows can be added on trial."""
-        other = Tableau()
+        other = Tableau(self._tick)
         other._rows = list(self._rows)
         other._unknowns = dict(self._unknowns)
         return other
