@@ -112,9 +112,13 @@ def tail_constant(m: ExprLike) -> Expr:
     return named("d'_m", 2**power / power)
 
 
+def decay_constant(m: ExprLike, derivative_bound: Expr) -> Expr:
+    return named("d_m", derivative_bound / pi**m)
+
+
 def series_constant(m: ExprLike, derivative_bound: Expr, *, parseval: ExprLike = 2) -> Expr:
     """The C_m of Proposition 1, from the largest value of |g^(m)|. The paper's has 1 for ``parseval``."""
-    return named("C_m", named("d_m", derivative_bound / pi**m) * sqrt(parseval * tail_constant(m)))
+    return named("C_m", decay_constant(m, derivative_bound) * sqrt(parseval * tail_constant(m)))
 
 
 def largest_coefficient(latex: str, waves: Iterable[tuple[arb, arb, arb]]) -> Expr:

@@ -1,10 +1,23 @@
-"""The symbolic data of Proposition 3 and Lemma 4, and the orders for which both are checked."""
+"""The symbolic data of Proposition 3 and Lemma 4, and quick exact algebra on the large formulas that they give."""
 
-from verify import Expr, Family, indexed, reals, simplify
+import operator
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from verify import Expr, Family, as_expr, indexed, pi, reals, simplify, sqrt, total, variable
 
 HIGHEST_ORDER = 12
 ORDERS = range(HIGHEST_ORDER + 1)
 ANY_REALS = indexed(reals())
+
+_ATOMS = [sqrt(2), pi, 1 / pi, variable("omega"), *(Family(name)[s] for name in ("alpha", "beta", "z") for s in ORDERS)]
+_RING = fmpq_mpoly_ctx.get(("g", len(_ATOMS)))
+_GENERATORS = dict(zip(_ATOMS, _RING.gens(), strict=True))
+_ROOT, _PI, _OVER_PI = _RING.gens()[:3]
+_OPERATIONS: dict[str, Callable[..., Any]] = {op: getattr(operator, op) for op in ("add", "sub", "mul", "neg")}
 
 
 def by_side(m: int, alpha: Family, beta: Family) -> dict[int, list[Expr]]:
@@ -13,5 +26,37 @@ def by_side(m: int, alpha: Family, beta: Family) -> dict[int, list[Expr]]:
 
 
 def worked_out(formula: Expr, m: int) -> Expr:
-    """From order 3 on, the exact normal form: the thousands of terms then cancel once, and not at every sample."""
-    return formula if m < 3 else simplify(formula)
+    """From order 3 on the thousands of terms cancel here, once, and not again at every sample."""
+    return formula if m < 3 else gathered(formula)
+
+
+def gathered(formula: Expr) -> Expr:
+    """A polynomial in the data, sqrt(2), pi and 1/pi, with its like terms gathered exactly by FLINT."""
+    reduced = _polynomial(formula) % (_PI * _OVER_PI - 1) % (_ROOT**2 - 2)
+    return total(
+        reduce(operator.mul, (atom ** int(n) for atom, n in zip(_ATOMS, powers, strict=True) if n), as_expr(count))
+        for powers, count in reduced.terms()
+    )
+
+
+@cache
+def _polynomial(node: Expr) -> fmpq_mpoly:
+    if node in _GENERATORS:
+        return _GENERATORS[node]
+    if node.op in _OPERATIONS:
+        return _OPERATIONS[node.op](*map(_polynomial, node.args))
+    match node.op:
+        case "number":
+            return _RING.constant(fmpq(node.payload.numerator, node.payload.denominator))
+        case "named":
+            return _polynomial(node.args[0])
+        case "pow" if node.args[1].op == "number" and node.args[1].payload.denominator == 1:
+            return _polynomial(node.args[0]) ** int(node.args[1].payload)
+        case "div":
+            divisor = _polynomial(node.args[1])
+            power = divisor.total_degree()
+            (count,) = (divisor / _PI**power).coeffs()  # raises unless the divisor is a multiple of a power of pi
+            return _polynomial(node.args[0]) * _OVER_PI**power / count
+    if (exact := simplify(node)) is node:
+        raise ValueError(f"{node} is not a polynomial in the data, sqrt(2), pi and 1/pi")
+    return _polynomial(exact)

@@ -14,24 +14,28 @@ from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, wave
 from verify import (
     And,
+    Argument,
     Enclosure,
     Expr,
     Implies,
-    Interval,
     Rational,
     Statement,
+    because,
     enclosed,
     for_each,
     forall,
     integers,
+    lemma,
     must_refute,
     named,
+    open_interval,
     pi,
     precision,
     reals,
     right_open,
     sampled,
     sin,
+    variable,
     wider,
 )
 
@@ -78,11 +82,13 @@ def antiperiodic(k: Expr, x: Expr, *, offset: int = 1) -> Statement:
 
 
 @paper.claim("proposition-2/distinct-nodes")
-@must_refute(b=Interval(Rational(0), pi))
+@must_refute(rate=2)
 @forall(a=right_open(0, pi), b=right_open(0, pi))
-def distinct_nodes(a: Expr, b: Expr) -> Statement:
+def distinct_nodes(a: Expr, b: Expr, *, rate: int = 1) -> Argument:
     r"""No factor of the determinant vanishes for distinct nodes in $[0, \pi)$. One would with both 0 and $\pi$."""
-    return Implies(a < b, sin(b - a) > 0)
+    t = variable("t")
+    arch = lemma(sin(t) > 0, t=open_interval(0, pi))
+    return because(Implies(a < b, sin(rate * (b - a)) > 0), arch.at(t=b - a))
 
 
 def _determinant(nodes: Sequence[Fraction], m: int) -> Enclosure:

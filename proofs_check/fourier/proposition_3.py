@@ -1,12 +1,13 @@
 """Proposition 3: the trigonometric polynomial with prescribed derivatives at -1 and 1."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, dot, split, wave
-from proofs_check.fourier._hermite_data import ANY_REALS, ORDERS, by_side, worked_out
+from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, worked_out
 from verify import (
     And,
     Balls,
@@ -30,7 +31,6 @@ from verify import (
     precision,
     reals,
     sampled,
-    simplify,
     symbols,
     total,
     wider,
@@ -77,8 +77,7 @@ def _term_derivative(quarters: int, order: int) -> Complex:
 
 @cache
 def _term_at(quarters: int, order: int, end: int) -> Complex:
-    term = _term_derivative(quarters, order).at(x=end)
-    return Complex(simplify(term.real), simplify(term.imaginary))
+    return _term_derivative(quarters, order).at(x=end)
 
 
 @cache
@@ -87,7 +86,7 @@ def _coefficients(m: int) -> dict[int, Complex]:
     return dict(zip(range(-2 * m - 1, 2 * m + 2, 2), map(split, fourier.hermite_solution(m).values()), strict=True))
 
 
-def _derivative(modes: list[tuple[int, Expr, Expr]], order: int, end: int) -> Expr:
+def _derivative(modes: Sequence[tuple[int, Expr, Expr]], order: int, end: int) -> Expr:
     """Of the real H with these sine and cosine amplitudes."""
     terms = [_term_at(n, order, end) for n, *_ in modes]
     return total(a * term.imaginary + b * term.real for (_, a, b), term in zip(modes, terms, strict=True))
@@ -135,7 +134,7 @@ def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> St
 @cache
 def _entry_error(entry: Any, quarters: int, order: int, end: int) -> tuple[Expr, Expr]:
     found, wanted = split(entry), _term_at(quarters, order, end)
-    return simplify(found.real - wanted.real), simplify(found.imaginary - wanted.imaginary)
+    return gathered(found.real - wanted.real), gathered(found.imaginary - wanted.imaginary)
 
 
 @paper.claim("proposition-3/system", covers=["Proposition 3", "(24)"])
@@ -159,7 +158,7 @@ def system(m: int, *, mirror: int = 1) -> Statement:
 
 @paper.claim("proposition-3/solution", uses=[real_data, system], covers="Proposition 3")
 @must_refute(scale=2)
-@for_each(m=wider([0, 1, 3], thorough=[2, *ORDERS[4:]]))
+@for_each(m=wider([0, 1, 3, 6, HIGHEST_ORDER], thorough=[2, 4, 5, *range(7, HIGHEST_ORDER)]))
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statement:
     """The exact solution $c$ solves the square system for all data, so $M$ is invertible and $H$ is unique.

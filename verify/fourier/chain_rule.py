@@ -9,18 +9,17 @@ from fractions import Fraction
 from functools import cache, reduce
 from math import factorial
 from operator import mul
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
 from verify.errors import InputError
 from verify.formula import ZERO, Expr, ExprLike, as_expr, sign, sin, total
 from verify.fourier.hermite import Mode, hermite_balls, hermite_modes, multiply, order_of
 from verify.limits import SMOOTHNESS
 
-Side = Literal[-1, 1]
 Exact = int | Fraction
-R = TypeVar("R", fmpq_poly, fmpz_mpoly)
+R = TypeVar("R", bound=Any)
 
 
 def inner_function(x: Expr) -> Expr:
@@ -33,13 +32,15 @@ def inner_function(x: Expr) -> Expr:
     return sign(x) + sin(x)
 
 
-def inner_derivatives(m: int, side: Side) -> list[int]:
+def inner_derivatives(m: int, side: int) -> list[int]:
     """z, z', ..., z^(m) of Theorem 3, just left (-1) or just right (1) of 0.
 
     >>> inner_derivatives(4, -1)
     [-1, 1, 0, -1, 0]
     """
-    return [side, *((0, 1, 0, -1)[s % 4] for s in range(1, m + 1))]
+    if side not in (-1, 1):
+        raise InputError(f"the side is -1 (for 0-) or 1 (for 0+), not {side!r}")
+    return [side, *((0, 1, 0, -1)[s % 4] for s in range(1, SMOOTHNESS.check(m) + 1))]
 
 
 def jump_balls(left: Sequence[arb], right: Sequence[arb]) -> list[Mode[arb]]:
@@ -72,9 +73,9 @@ def chain_rule_formulas(slopes: Sequence[ExprLike]) -> list[list[Expr]]:
     """
     m, values = SMOOTHNESS.check(len(slopes)), [as_expr(slope) for slope in slopes]
 
-    def term(powers: Sequence[int], count: int) -> Expr:
+    def term(powers: Sequence[int], count: fmpz) -> Expr:
         factors = [z if power == 1 else z ** int(power) for z, power in zip(values, powers[:m], strict=True) if power]
-        return reduce(mul, factors if count == 1 and factors else [as_expr(count), *factors])
+        return reduce(mul, factors if count == 1 and factors else [as_expr(int(count)), *factors])
 
     rows = [[total(term(*monomial) for monomial in w.terms()) for w in row] for row in _general_rows(m)]
     return [row + [ZERO] * (m + 1 - len(row)) for row in rows]

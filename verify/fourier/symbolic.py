@@ -8,7 +8,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.formula import as_expr, parse, symbols, to_sympy
-from verify.fourier.chain_rule import Side, chain_rule_formulas, chain_rule_values, inner_derivatives
+from verify.fourier.chain_rule import chain_rule_formulas, chain_rule_values, inner_derivatives
 from verify.fourier.hermite import Mode, order_of, solve_hermite
 from verify.limits import SMOOTHNESS
 
@@ -114,15 +114,13 @@ def chain_rule_matrix(m: int, z: str | sympy.Expr | None = None, x: sympy.Symbol
     return sympy.ImmutableMatrix([[to_sympy(entry, values) for entry in row] for row in rows])
 
 
-def one_sided_matrix(m: int, side: Side) -> sympy.ImmutableMatrix:
+def one_sided_matrix(m: int, side: int) -> sympy.ImmutableMatrix:
     """A(0-) for side -1 and A(0+) for side 1, with the z(x) = sgn(x) + sin(x) of Theorem 3.
 
     >>> one_sided_matrix(5, -1)[5, :]
     Matrix([[0, 1, 0, -10, 0, 1]])
     """
-    if side not in (-1, 1):
-        raise InputError(f"the side is -1 (for 0-) or 1 (for 0+), not {side!r}")
-    rows = chain_rule_values(inner_derivatives(SMOOTHNESS.check(m), side)).tolist()
+    rows = chain_rule_values(inner_derivatives(m, side)).tolist()
     return sympy.ImmutableMatrix([[sympy.Rational(int(entry.p), int(entry.q)) for entry in row] for row in rows])
 
 

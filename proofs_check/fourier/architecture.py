@@ -1,0 +1,247 @@
+"""Section 2: the two forms of the network, the Monte Carlo estimator, and which targets have an inverse transform."""
+
+from fractions import Fraction
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._complex import Complex, dot, wave
+from verify import (
+    And,
+    Argument,
+    Enclosure,
+    Eq,
+    Expr,
+    Min,
+    Rational,
+    Statement,
+    as_expr,
+    atan,
+    because,
+    between,
+    by_antiderivative,
+    by_induction,
+    cos,
+    define,
+    diff,
+    enclose,
+    enclosed,
+    for_each,
+    forall,
+    integers,
+    integral,
+    iterate,
+    measure,
+    must_refute,
+    named,
+    parse,
+    pi,
+    positive,
+    reals,
+    sin,
+    substitute,
+    symbols,
+    total,
+)
+from verify.fourier import FourierNetwork, Layer, Neuron, first_layer, phi
+
+omega, t = symbols("omega t")
+
+
+@paper.claim("architecture/complex-form", cites="Euler's formula", covers=["(3)", "(4)"])
+@must_refute(orientation=1)
+@forall(u=reals(), v=reals(), omega=reals(), t=reals())
+def complex_form(u: Expr, v: Expr, omega: Expr, t: Expr, *, orientation: int = -1) -> Statement:
+    """A complex neuron with amplitude $c = u + iv$ is the real neuron with $a = -v$ and $b = u$.
+
+    Its input $t$ is $x$ in (3) and the previous layer's output in (4). Both forms of the network add up their neurons
+    in the same way, so they agree at every width and depth.
+    """
+    sine, cosine = Neuron(1, sine=1).formula(omega * t), Neuron(1, cosine=1).formula(omega * t)
+    neuron = named(r"\Re(c e^{i \omega t})", (Complex(u, v) * wave(omega * t)).real)
+    return Eq(neuron, orientation * v * sine + u * cosine)
+
+
+@paper.claim("architecture/recursion", uses=[complex_form], covers=["(1)", "(2)", "Figure 1"])
+@must_refute(skip=0)
+@forall(x=reals(), y=reals())
+def recursion(x: Expr, y: Expr, *, skip: int = 1) -> Statement:
+    """The suite's layers and networks compute the complex recursion that opens Section 2.
+
+    The weights are those of one network of width 2, all different; $y$ is any previous output.
+    """
+    upper, lower = [(1, 2, 3), (-4, 5, -6)], [(7, -8, 9), (10, 11, 12)]
+
+    def branch(rows: list[tuple[int, int, int]], t: Expr) -> Expr:
+        return dot([Complex(as_expr(u), as_expr(v)) for _, u, v in rows], [wave(w * t) for w, *_ in rows]).real
+
+    g, h = define("g")(lambda t: branch(upper, t)), define("h")(lambda t: branch(lower, t))
+    on_x, on_previous = ([Neuron(w, sine=-v, cosine=u) for w, u, v in rows] for rows in (upper, lower))
+    first, later = Layer(x=on_x), Layer(x=on_x, previous=on_previous)
+    return And(
+        Eq(named("f_1", first.formula(x), x), g(x)),
+        Eq(named(r"\mathrm{layer}", later.formula(x, y), x, y), skip * y + g(x) + h(y)),
+        Eq(named("f_2", FourierNetwork([first, later]).formula(x), x), later.formula(x, first.formula(x))),
+    )
+
+
+@paper.claim("architecture/sign-network", covers=["(8)", "(9)"])
+@must_refute(amplitude=1)
+@forall(x=reals(), y=reals())
+def width_one(x: Expr, y: Expr, *, amplitude: Expr = 1 / pi) -> Statement:
+    """With the parameters listed after (9), one neuron in each branch, (1)-(4) give (8) and (9).
+
+    These are also the layers of the suite's own sign network.
+    """
+    first = Layer(x=[Neuron(pi / 2, sine=1, cosine=0)])
+    later = Layer(x=[Neuron(0, sine=0, cosine=0)], previous=[Neuron(pi, sine=amplitude, cosine=0)])
+    printed_first, printed_later = sin(pi / 2 * x), y + sin(pi * y) / pi
+    return And(
+        Eq(named("g_1", first.formula(x), x), printed_first),
+        Eq(printed_first, named("f_1", first_layer(x), x)),
+        Eq(named(r"y + g_\ell(x) + h_\ell(y)", later.formula(x, y)), printed_later),
+        Eq(printed_later, named(r"\phi", phi(y), y)),
+    )
+
+
+@define("f_{#1}(#2)")
+def output(l: Expr, x: Expr) -> Expr:
+    return iterate(define(r"\phi")(phi), first_layer(x), l - 1)
+
+
+@paper.claim("architecture/period")
+@must_refute(period=2)
+@forall(l=integers(1), x=reals())
+def period_four(l: Expr, x: Expr, *, period: int = 4) -> Argument:
+    """The sign network has period 4 at every depth, and takes different values at the two ends of $[-1, 1]$."""
+    return by_induction(l, And(Eq(output(l, x + period), output(l, x)), Eq(output(l, 1), 1), Eq(output(l, -1), -1)))
+
+
+def _cosine_antiderivative(polynomial: Expr, by: Expr, rate: Expr, phase: Expr | int = 0) -> Expr:
+    """Of polynomial * cos(rate * by + phase), by parts, for degrees up to 4."""
+    angle = rate * by + phase
+    return total(diff(polynomial, by, j) * sin(angle + j * pi / 2) / rate ** (j + 1) for j in range(5))
+
+
+# Transforms that vanish outside [-1, 1], with the functions that they represent.
+TRANSFORM_PAIRS = {
+    "1 - omega^2": ("1 - omega^2", "4*(sin(x) - x*cos(x))/x^3"),
+    "(1 - omega^2)^2": ("(1 - omega^2)^2", "16*((3 - x^2)*sin(x) - 3*x*cos(x))/x^5"),
+    "omega (1 + omega)(1 - omega^2)": (
+        "omega*(1 + omega)*(1 - omega^2)",
+        "4*((5*x^2 - 12)*sin(x) - x*(x^2 - 12)*cos(x))/x^5",
+    ),
+}
+DENSITIES = {"1/2": "1/2", "(2 + omega)/4": "(2 + omega)/4", "3 (1 + omega^2)/8": "3*(1 + omega^2)/8"}
+
+
+@paper.claim("architecture/estimator-unbiased", cites="linearity of expectation", covers=["(5)", "(6)"])
+@must_refute(terms_share=2)
+@for_each(transform=TRANSFORM_PAIRS, density=DENSITIES)
+@forall(x=positive(), W=integers(1))
+def estimator_unbiased(transform: tuple[str, str], density: str, x: Expr, W: Expr, *, terms_share: int = 1) -> Argument:
+    """The mean of the estimator (6) is the real part of the integral (5), for any density and any number of terms.
+
+    Checked exactly for the listed transforms and densities on $[-1, 1]$. Both sides are even in $x$.
+    """
+    spectrum, p = named(r"\hat f", parse(transform[0]), omega), named("p_1", parse(density), omega)
+    term = terms_share * spectrum * wave(omega * x).real / (W * p)
+    mean = integral(W * term * p, omega, -1, 1)
+    antiderivative = terms_share * _cosine_antiderivative(spectrum, omega, x)
+    return because(Eq(mean, named("f", parse(transform[1]), x)), by_antiderivative(mean, antiderivative))
+
+
+@paper.claim("architecture/best-density")
+@must_refute(slack=2)
+@forall(a=reals(0), M=positive(), p=positive())
+def best_density(a: Expr, M: Expr, p: Expr, *, slack: int = 1) -> Statement:
+    r"""The variance bound $\int |\hat f|^2 / p_1$ is least when $p_1$ is proportional to $|\hat f|$.
+
+    Here $a = |\hat f(\omega)|$, $p = p_1(\omega)$ and $M = \int |\hat f|$. The right side integrates to
+    $2M^2 - M^2 = M^2$ for every density, and the two sides meet only where $p = a/M$.
+    """
+    tangent = 2 * a * M - M**2 * p
+    return And(a**2 / p >= tangent, Eq(a**2 / p - tangent, slack * (a - M * p) ** 2 / p))
+
+
+@paper.claim("architecture/estimator-variance", uses=[best_density])
+@must_refute(power=2)
+@for_each(transform=TRANSFORM_PAIRS)
+def estimator_variance(transform: tuple[str, str], *, power: int = 1) -> Statement:
+    r"""On the same examples, each of the densities has a larger variance bound than $p_1^* \propto |\hat f|$.
+
+    The integrals are certified. That of $p_1^*$ is $(\int |\hat f|)^2$.
+    """
+    modulus = abs(parse(transform[0]))
+
+    def measured(latex: str, integrand: Expr) -> Expr:
+        return enclosed(latex, measure.integral(substitute(integrand, {"omega": parse("x")}), digits=6))
+
+    mass = measured(r"\int |\hat f|", modulus)
+    bounds = [
+        measured(rf"\int |\hat f|^2 / p_{{1,{index}}}", modulus**2 / parse(density))
+        for index, density in enumerate(DENSITIES.values(), 1)
+    ]
+    return And(*(power * mass**2 < bound for bound in bounds))
+
+
+@define(r"\hat f")
+def hat_transform(omega: Expr) -> Expr:
+    return (1 - cos(omega)) / (pi * omega**2)
+
+
+@paper.claim("architecture/hat-transform", covers="(30)")
+@must_refute(envelope=Rational(1, 2))
+@forall(omega=positive())
+def hat_has_a_transform(omega: Expr, *, envelope: Expr | int = 1) -> Argument:
+    r"""The transform of the hat (30) is even, never negative, and under the integrable $1/(1 + \omega^2)$."""
+    transform = integral((1 - t) * cos(omega * t) / pi, t, 0, 1)
+    return because(
+        And(Eq(transform, hat_transform(omega)), between(0, hat_transform(omega), envelope / (1 + omega**2))),
+        by_antiderivative(transform, _cosine_antiderivative((1 - t) / pi, t, omega)),
+    )
+
+
+@paper.claim("architecture/jump-forbids-inversion", cites="dominated convergence", covers="(5)")
+@must_refute(cap=3)
+@forall(theta=reals())
+def jump_forbids_inversion(theta: Expr, *, cap: int = 4) -> Statement:
+    r"""A target with a jump in value has no representation (5).
+
+    With $\theta = \omega (x - y)$, the left side is $|e^{i \omega x} - e^{i \omega y}|^2$. It is bounded and tends to 0
+    with $x - y$, so an integrable $\hat f$ makes the integral (5) continuous.
+    """
+    return (1 - cos(theta)) ** 2 + sin(theta) ** 2 <= Min(theta**2, cap)
+
+
+@paper.erratum(
+    "architecture/no-inversion", corrected=jump_forbids_inversion, uses=[hat_has_a_transform], cites="Fourier inversion"
+)
+@forall(B=integers(2))
+def no_inversion_as_printed(B: Expr) -> Statement:
+    r"""Section 2 says that the paper's targets have no pointwise inverse transform, but the continuous hat has one.
+
+    The hat (30) could only lack one if the mass of its transform passed every bound $B$. That mass is enclosed by a
+    certified integral over $1/100 \le |\omega| \le 50$ and by $1/(1 + \omega^2)$ elsewhere. The sentence is
+    right for targets with a jump in value, and no theorem depends on it.
+    """
+    near, far = Fraction(1, 100), 50
+    middle = measure.integral(2 * hat_transform(parse("x")), on=f"[{near}, {far}]", digits=6)
+    rest = enclose(2 * (atan(near) + pi / 2 - atan(far)))
+    return enclosed(r"\int |\hat f|", Enclosure(middle.lower, middle.upper + rest.upper)) >= B
+
+
+@paper.gap("architecture/infinite-mass", cites="Carleson-Hunt")
+@must_refute(loss=1)
+@forall(omega=reals(3))
+def infinite_mass(omega: Expr, *, loss: int = 2) -> Argument:
+    r"""With a jump in value, $|\hat f|$ has no finite mass, so no density is proportional to it.
+
+    For $f = (1 - t)^2$ on $(0, 1)$ and 0 elsewhere, the integral is $-2\pi \Im \hat f(\omega)$, and it is at least
+    $1/(2\omega)$. Almost-everywhere inversion therefore does not by itself justify sampling from $p_1^*$: the
+    frequencies need a cut-off, which finitely many training points supply. The theorems do not use sampling.
+    """
+    sine_part = integral((1 - t) ** 2 * sin(omega * t), t, 0, 1)
+    closed_form = 1 / omega - 2 * (1 - cos(omega)) / omega**3
+    return because(
+        And(Eq(sine_part, closed_form), closed_form >= 1 / (loss * omega)),
+        by_antiderivative(sine_part, _cosine_antiderivative((1 - t) ** 2, t, omega, -pi / 2)),
+    )

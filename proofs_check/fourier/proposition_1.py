@@ -1,0 +1,325 @@
+"""Proposition 1: the truncated Fourier series of a periodic function with m derivatives."""
+
+import math
+from functools import cache
+from typing import Any
+
+from flint import acb
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._complex import Complex, wave
+from proofs_check.fourier._examples import (
+    BITS,
+    DIGITS,
+    HALF,
+    PERIODIC,
+    Case,
+    decay_constant,
+    drawn_smooth,
+    norm,
+    series_constant,
+    tail_constant,
+)
+from verify import (
+    And,
+    Argument,
+    Enclosure,
+    Eq,
+    Expr,
+    ExprLike,
+    Implies,
+    Rational,
+    Statement,
+    as_expr,
+    because,
+    between,
+    by_antiderivative,
+    by_induction,
+    cos,
+    diff,
+    enclosed,
+    floor,
+    for_each,
+    forall,
+    fourier,
+    integers,
+    integral,
+    iterate,
+    left_open,
+    lemma,
+    measure,
+    must_refute,
+    named,
+    parse,
+    pi,
+    precision,
+    reals,
+    sampled,
+    sin,
+    sqrt,
+    summation,
+    symbols,
+    total,
+    variable,
+    wider,
+)
+
+x, k = symbols("x k")
+
+WIDTHS = (1, 2, 5, 12)
+FOURIER_SERIES = "completeness of the Fourier system (Parseval)"
+
+
+@cache
+def series_error(g: str, W: int, digits: int = DIGITS) -> Expr:
+    return norm(f"g - G_{{{W}}}", fourier.truncated_series(g, W).error(digits=digits))
+
+
+@cache
+def derivative_norm(case: Case, p: float) -> Expr:
+    size = measure.lp_norm(diff(parse(case.f), x, case.m), p=p, digits=DIGITS)
+    return enclosed(rf"\|g^{{({case.m})}}\|_" + ("2" if p == 2 else r"\infty"), size)
+
+
+@cache
+def moduli(g: str, highest: int, digits: int = DIGITS) -> list[Expr]:
+    """The moduli of the coefficients of order 0 and up. Those of negative order are the same."""
+    with precision(BITS):
+        parts = measure.fourier_coefficients(g, highest, digits=digits)
+        sizes = [Enclosure.from_arb(abs(acb(real.to_arb(), imaginary.to_arb()))) for real, imaginary in parts]
+    return [enclosed(rf"|\hat g_{{{n}}}|", size) for n, size in enumerate(sizes)]
+
+
+def first_dropped(W: ExprLike) -> Expr:
+    return named("K", floor(as_expr(W) / 2) + 1)
+
+
+def drawn_periodic() -> Any:
+    """A smooth target times a power of 1 - x^2, which makes m derivatives vanish at both ends."""
+    return drawn_smooth().map(lambda case: Case(f"({case.f})*(1 - x^2)^{case.m + 1}", case.m))
+
+
+@paper.claim("proposition-1/boundary-terms", covers="Definition 1")
+@must_refute(shift=HALF)
+@forall(k=integers(), v=reals())
+def boundary_terms(k: Expr, v: Expr, *, shift: ExprLike = 0) -> Statement:
+    r"""Integration by parts leaves no boundary term when a derivative of $g$ has the same value $v$ at both ends."""
+    term = Complex(v) * wave(-(k + shift) * pi * x)
+    return term.at(x=1).equals(term.at(x=-1))
+
+
+@paper.claim("proposition-1/decay-step", uses=[boundary_terms], cites="integration by parts")
+@must_refute(extra=1)
+@forall(m=integers(0), k=integers(1), M=reals(0))
+def decay_step(m: Expr, k: Expr, M: Expr, *, extra: int = 0) -> Argument:
+    r"""Each integration by parts divides by $\pi k$, so $m$ of them take $M = \|g^{(m)}\|_\infty$ to $d_m k^{-m}$."""
+    d = decay_constant(m, M)
+    return by_induction(m, Eq(iterate(lambda t: t / (pi * k), M, m), d * k ** -(m + extra)))
+
+
+@paper.claim("proposition-1/coefficient-decay", uses=[decay_step], covers="Proposition 1")
+@must_refute(extra=3)
+@for_each(g=PERIODIC)
+def coefficient_decay(g: Case, *, extra: int = 0) -> Statement:
+    r"""$|\hat g_k| \le d_m |k|^{-m}$ for $1 \le |k| \le 12$, on certified coefficients of the listed functions."""
+    d = decay_constant(g.m, derivative_norm(g, math.inf))
+    return And(*(size <= d * Rational(1, n ** (g.m + extra)) for n, size in enumerate(moduli(g.f, 12)) if n))
+
+
+@paper.claim("proposition-1/orthogonality")
+@must_refute(length=1)
+@forall(k=integers(1))
+def orthogonality(k: Expr, *, length: int = 2) -> Argument:
+    r"""On $(-1, 1)$ two modes whose orders differ by $k \ne 0$ are orthogonal, and each has squared norm 2, not 1."""
+    product = wave(k * pi * x)
+    real, imaginary = integral(product.real, x, -1, 1), integral(product.imaginary, x, -1, 1)
+    squared_norm = integral(product.real**2 + product.imaginary**2, x, -1, 1)
+    return because(
+        And(Eq(real, 0), Eq(imaginary, 0), Eq(squared_norm, length)),
+        by_antiderivative(real, sin(k * pi * x) / (k * pi)),
+        by_antiderivative(imaginary, -cos(k * pi * x) / (k * pi)),
+        by_antiderivative(squared_norm, x),
+    )
+
+
+def _tail(g: str, W: int) -> Expr:
+    """Of a trigonometric polynomial of degree at most 5."""
+    return named(r"\sum_{|k| > W/2} |\hat g_k|^2", 2 * total(size**2 for size in moduli(g, 5, 15)[W // 2 + 1 :]))
+
+
+@paper.claim("proposition-1/parseval-corrected", uses=[orthogonality], cites=FOURIER_SERIES, covers="Proposition 1")
+@must_refute(factor=1)
+@for_each(g=["cos(pi*x)", "1 + sin(pi*x)^5 - 3*cos(2*pi*x)"], W=[1, 4])
+def parseval(g: str, W: int, *, factor: int = 2) -> Statement:
+    r"""The squared error is twice the sum over the dropped modes, so $C_m = \sqrt{2}\, d_m \sqrt{d'_m}$.
+
+    The factor is proved by orthogonality. Here both sides are measured apart, and agree to 12 decimals.
+    """
+    return abs(series_error(g, W, 15) ** 2 - factor * _tail(g, W)) < Rational(1, 10**12)
+
+
+@paper.erratum("proposition-1/parseval", corrected=parseval)
+@for_each(g=["cos(pi*x)"], W=[1])
+def parseval_as_printed(g: str, W: int) -> Statement:
+    """Parseval's identity in the proof of Proposition 1 lacks a factor 2; the rate is not affected."""
+    return Eq(series_error(g, W, 15) ** 2, _tail(g, W))
+
+
+@paper.claim("proposition-1/sharp-step")
+@must_refute(extra=1)
+@forall(m=integers(1), W=integers(1), k=integers(1))
+def sharp_step(m: Expr, W: Expr, k: Expr, *, extra: int = 0) -> Argument:
+    r"""A dropped coefficient of $g$ is $(\pi k)^{-m}$ times that of $g^{(m)}$, and that factor is $O(W^{-m})$."""
+    K = first_dropped(W)
+    chain = between((pi * k) ** -m, (pi * K) ** -m, (pi * W / 2) ** -(m + extra))
+    return because(Implies(k > W / 2, chain), k >= K, K >= W / 2)
+
+
+@paper.claim("proposition-1/first-term", uses=[sharp_step, orthogonality], cites=FOURIER_SERIES)
+@must_refute(length=3)
+@forall(m=integers(1), K=integers(1), M=reals(0))
+def first_term(m: Expr, K: Expr, M: Expr, *, length: int = 2) -> Statement:
+    r"""The sum of $|\hat g_k|^2$ over $|k| \ge K$ is at most $d_m^2 K^{-2m}$, the first term of the paper's bound.
+
+    By Parseval it is at most $(\pi K)^{-2m} \|g^{(m)}\|_2^2 / 2$, and that squared norm is at most $2M^2$, where
+    $M = \|g^{(m)}\|_\infty$.
+    """
+    return Eq((pi * K) ** (-2 * m) * (length * M**2) / 2, decay_constant(m, M) ** 2 * K ** (-2 * m))
+
+
+@paper.claim("proposition-1/negative-modes", uses=[first_term], covers="Proposition 1")
+@must_refute(share=Rational(1, 100))
+@for_each(g=PERIODIC)
+def negative_modes(g: Case, *, share: ExprLike = 1) -> Statement:
+    """The step that drops the negative $k$ from the sum looks like a second lost factor 2, but it is true.
+
+    The two-sided sum is half the squared error. It is within the first three terms of the paper's one-sided bound.
+    """
+    d = decay_constant(g.m, derivative_norm(g, math.inf))
+    sums = {W: summation(k ** (-2 * g.m), k, W // 2 + 1, W // 2 + 3) for W in WIDTHS}
+    return And(*(series_error(g.f, W) ** 2 / 2 <= share * d**2 * one_sided for W, one_sided in sums.items()))
+
+
+@paper.claim("proposition-1/midpoint-rule")
+@must_refute(weight=3)
+@forall(r=integers(1), u=left_open(0, HALF))
+def midpoint_rule(r: Expr, u: Expr, *, weight: int = 2) -> Argument:
+    r"""A term $k^{-2m}$ is at most the integral of $t^{-2m}$ from $k - 1/2$ to $k + 1/2$.
+
+    Stated for $u = 1/(2k)$ and $r = 2m - 1$, with the second inequality to carry the induction.
+    """
+    below, above = (1 - u) ** -r, (1 + u) ** -r
+    b = variable("b")
+    grows = lemma(because(Implies(b >= 0, b / (1 - u**2) >= b)), b=reals(), u=left_open(0, HALF))
+    difference, both = below - above, below + above
+    return by_induction(
+        r,
+        And(difference >= weight * r * u, both >= 2),
+        difference + u * both >= weight * (r + 1) * u,
+        both + u * difference >= 2,
+        grows.at(b=difference + u * both),
+        grows.at(b=both + u * difference),
+    )
+
+
+@paper.claim("proposition-1/partial-sums", uses=[midpoint_rule])
+@must_refute(reach=0)
+@forall(m=integers(1), K=integers(1), n=integers(0))
+def partial_sums(m: Expr, K: Expr, n: Expr, *, reach: ExprLike = HALF) -> Argument:
+    """So any $n$ terms of the tail sum are at most the integral over the same stretch."""
+    r, last = 2 * m - 1, K + n
+    return by_induction(
+        n,
+        summation(k ** (-2 * m), k, K, last - 1) <= ((K - reach) ** -r - (last - reach) ** -r) / r,
+        midpoint_rule.at(r=r, u=1 / (2 * last)),
+        last ** (-2 * m) <= ((last - HALF) ** -r - (last + HALF) ** -r) / r,
+    )
+
+
+@paper.claim("proposition-1/tail-sum", uses=[partial_sums], covers="Proposition 1")
+@must_refute(share=HALF)
+@forall(m=integers(1), W=integers(1), n=integers(0))
+def tail_sum(m: Expr, W: Expr, n: Expr, *, share: ExprLike = 1) -> Argument:
+    """Every partial sum of the tail, and so the tail, is at most $d'_m W^{-2m+1}$. The paper leaves $d'_m$ unnamed."""
+    K, r = first_dropped(W), 2 * m - 1
+    return because(
+        summation(k ** (-2 * m), k, K, K + n - 1) <= share * tail_constant(m) * W ** (-2 * m + 1),
+        because((K - HALF) ** -r / r <= tail_constant(m) * W**-r, (K - HALF) ** -r <= (W / 2) ** -r),
+        (K + n - HALF) ** -r / r > 0,
+        partial_sums.at(K=K),
+    )
+
+
+@paper.claim("proposition-1/rate", uses=[orthogonality, first_term, tail_sum], covers="Proposition 1")
+@must_refute(factor=1)
+@forall(m=integers(1), W=integers(1), M=reals(0))
+def rate(m: Expr, W: Expr, M: Expr, *, factor: int = 2) -> Statement:
+    r"""The root of the resulting bound on the squared error is the proposition's, with $M = \|g^{(m)}\|_\infty$."""
+    squared = 2 * decay_constant(m, M) ** 2 * tail_constant(m) * W ** (-2 * m + 1)
+    return Eq(sqrt(squared), series_constant(m, M, parseval=factor) * W ** (-m + HALF))
+
+
+# Its third derivative is close to a square wave, which has the largest first harmonic for its height.
+NEARLY_EXTREMAL = Case("cos(3*pi*x) + 0.2653*cos(9*pi*x)/27 + 0.1*cos(15*pi*x)/125 + 0.0292*cos(21*pi*x)/343", 3)
+
+
+def _within_bound(g: Case, W: int, parseval: ExprLike) -> Statement:
+    C = series_constant(g.m, derivative_norm(g, math.inf), parseval=parseval)
+    return series_error(g.f, W) <= C * W ** (-g.m + HALF)
+
+
+@paper.claim("proposition-1/bound", uses=[rate], covers=["Proposition 1", "Definition 1"])
+@must_refute(parseval=Rational(1, 10))
+@sampled(g=drawn_periodic, examples=3)
+@for_each(g=wider([*PERIODIC.usual, NEARLY_EXTREMAL], thorough=PERIODIC.thorough))
+def bound(g: Case, *, parseval: ExprLike = 2) -> Statement:
+    r"""The proposition, with $C_m = \sqrt{2}\, d_m \sqrt{d'_m}$ computed from $g$ and $m$ alone.
+
+    The verdict rests on certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
+    """
+    return And(*(_within_bound(g, W, parseval) for W in WIDTHS))
+
+
+@paper.erratum("proposition-1/constant", corrected=bound, uses=[tail_sum])
+@for_each(g=[NEARLY_EXTREMAL], W=[5])
+def constant_as_printed(g: Case, W: int) -> Statement:
+    r"""For the same reason, the proof's constant $C_m = d_m \sqrt{d'_m}$ can be too small.
+
+    The proof allows any $d'_m$ that bounds the tail sum, and this one does. It takes a nearly extremal function to
+    show the fault, by under 1%, and the proposition itself only asks for some constant.
+    """
+    return _within_bound(g, W, 1)
+
+
+@paper.claim("proposition-1/term-count-corrected")
+@must_refute(extra=0)
+@forall(W=integers(1), k=integers())
+def term_count(W: Expr, k: Expr, *, extra: int = 1) -> Argument:
+    r"""$G_W$ has $2\lfloor W/2 \rfloor + 1$ terms: $W$ for odd $W$, and $W + 1$ for even $W$."""
+    half = floor(W / 2)
+    printed, whole = abs(k) <= W / 2, between(-half, k, half)
+    return because(And(Implies(printed, whole), Implies(whole, printed), between(W, 2 * half + 1, W + extra)))
+
+
+@paper.erratum("proposition-1/term-count", corrected=term_count)
+@forall(W=integers(1))
+def term_count_as_printed(W: Expr) -> Statement:
+    r"""The sum over $|k| \le W/2$ is called a $W$-term sum, so the $N$ of Theorem 2 is one short for even $W$.
+
+    Using $W - 1$ there restores the count, at the price of a larger constant.
+    """
+    return Eq(2 * floor(W / 2) + 1, W)
+
+
+@paper.sharper("proposition-1/sharp-rate", uses=[sharp_step, orthogonality], cites=FOURIER_SERIES)
+@must_refute(shift=1)
+@sampled(g=drawn_periodic, examples=3)
+@for_each(g=PERIODIC)
+def sharp_rate(g: Case, *, shift: int = 0) -> Statement:
+    r"""The truncation error is at most $(\pi K)^{-m} \|g^{(m)}\|_2$, so $W^{-m}$ can replace $W^{1/2-m}$ throughout.
+
+    Here $K = \lfloor W/2 \rfloor + 1$. This is the rate that the paper's own text quotes. The bound on each dropped
+    mode is proved; the verdict rests on certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
+    """
+    size = derivative_norm(g, 2)
+    return And(*(series_error(g.f, W) <= (pi * (W // 2 + 1 + shift)) ** -g.m * size for W in WIDTHS))

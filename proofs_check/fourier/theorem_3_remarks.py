@@ -1,0 +1,195 @@
+"""Theorem 3 beyond its error bound: coefficients, frequencies, Remarks 2 and 3, and what the text leaves unsaid."""
+
+from itertools import pairwise
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._examples import BITS, HALF, HAT, JUMP, PIECEWISE, Case, largest_coefficient
+from proofs_check.fourier.theorem_2 import (
+    ROUNDING,
+    has_frequencies,
+    largest_weight,
+    quarter_frequencies,
+    remainder_bound,
+    shallow_frequencies,
+)
+from proofs_check.fourier.theorem_3 import built, complex_terms, error
+from verify import (
+    And,
+    Argument,
+    Eq,
+    Expr,
+    ExprLike,
+    Max,
+    Min,
+    Rational,
+    Statement,
+    as_expr,
+    because,
+    by_induction,
+    diff,
+    enclosed,
+    floor,
+    for_each,
+    forall,
+    integers,
+    iterate,
+    must_refute,
+    named,
+    pi,
+    positive,
+    reals,
+    substitute,
+    variable,
+    wider,
+)
+from verify.fourier import first_layer, phi
+
+# It is its own Hermite interpolant, and is flat at 0.
+OWN_INTERPOLANT = Case("10*(cos(pi*x/4) - cos(3*pi*x/4))", 1)
+
+
+def _largest_in_network(f: Case, W: int, L: int) -> Expr:
+    *hidden, final = built(f, W, L).network().layers
+    in_hidden = largest_weight((unit for layer in hidden for unit in layer.neurons), terms=1)
+    return named(rf"\max |c(F_{{{W},{L}}})|", Max(in_hidden, largest_weight(final.neurons)))
+
+
+def _printed_bound(f: Case) -> Expr:
+    return Max(largest_coefficient("d_m", built(f, 1, 1).jump_waves(BITS)), remainder_bound(f, 0, jump=True), 1)
+
+
+@paper.claim("theorem-3/bounded-coefficients", covers=["Theorem 3", "Remark 2"])
+@must_refute(share=HALF)
+@for_each(f=wider([OWN_INTERPOLANT, *PIECEWISE.usual], thorough=PIECEWISE.thorough))
+def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
+    r"""No coefficient passes $\max(d_m, D_{R,m}, 1)$, which depends on neither $W$ nor $L$.
+
+    $D_{R,m}$ is Step 3's bound: the larger of $\|g\|_\infty$ and $d_R$, which bounds the Hermite part of $R_W$.
+    Checked at $(W, L)$ = (1, 1), (6, 5) and (25, 100).
+    """
+    D = named("D_m", Max(_printed_bound(f), largest_coefficient("d_R", built(f, 1, 1).end_waves(BITS))))
+    return And(*(_largest_in_network(f, W, L) <= share * D + ROUNDING for W, L in ((1, 1), (6, 5), (25, 100))))
+
+
+@paper.erratum("theorem-3/coefficient-bound", corrected=bounded_coefficients)
+@for_each(f=[OWN_INTERPOLANT])
+def coefficient_bound_as_printed(f: Case) -> Statement:
+    r"""The coefficient bound $\max(d_m, d'_m, 1)$ that closes the proof of Theorem 3 leaves out part of $R_W$.
+
+    That part is its Hermite polynomial. Here $d_m$ is that of Step 1, and $d'_m = \|g\|_\infty$ is taken from the proof
+    of Theorem 2, the only place that defines it for coefficients. Step 3 already names the right bound, $D_{R,m}$, so
+    the theorem stands.
+    """
+    return _largest_in_network(f, 6, 5) <= _printed_bound(f)
+
+
+@paper.claim("theorem-3/frequencies", covers=["Theorem 3", "Remark 3"])
+@must_refute(extra=1)
+@for_each(f=PIECEWISE)
+def frequencies(f: Case, *, extra: int = 0) -> Statement:
+    """With one jump, every branch has the frequencies that the proof lists, whatever the target (Remark 3).
+
+    Checked at $W = 6$ and $L = 3$.
+    """
+    wanted = [
+        ([pi / 2], []),
+        ([], [pi]),
+        ([as_expr(1)], [pi]),
+        (shallow_frequencies(f.m, 6), quarter_frequencies(f.m + extra)),
+    ]
+    layers = enumerate(zip(built(f, 6, 3).network().layers, wanted, strict=True), 1)
+    return And(
+        *(
+            has_frequencies(layer.x, on_x, rf"\omega^{{({l})}}")
+            & has_frequencies(layer.previous, on_previous, rf"{{\omega'}}^{{({l})}}")
+            for l, (layer, (on_x, on_previous)) in layers
+        )
+    )
+
+
+@paper.claim("theorem-3/remark-2", covers="Remark 2")
+@must_refute(height=2)
+@forall(x=reals(), eps=positive())
+def relu_ramp(x: Expr, eps: Expr, *, height: int = 1) -> Argument:
+    r"""Remark 2's difference of ReLUs, with weights $1/\varepsilon$, is a ramp from 0 to 1 of width $\varepsilon$."""
+    return because(Eq(Max(0, x) / eps - Max(0, x - eps) / eps, Min(Max(x / eps, 0), height)))
+
+
+@paper.gap("theorem-3/steepness", cites="the chain rule", covers="Remark 2")
+@must_refute(lag=1)
+@forall(L=integers(1))
+def steepness(L: Expr, *, lag: int = 2) -> Argument:
+    r"""Bounded weights do not bound steepness: the slope of $S_L$ at 0 doubles with each layer.
+
+    Every layer fixes 0, so each multiplies the slope by $\phi'(0)$. The weights stay bounded, as Remark 2 says, but
+    the sensitivity to $x$ grows just as that of a ramp of the same width does.
+    """
+    y = variable("y")
+    first, later = (substitute(diff(layer(y), y), {"y": 0}) for layer in (first_layer, phi))
+    slope = iterate(lambda t: named(r"\phi'(0)", later) * t, named("f_1'(0)", first), L - 1)
+    value = iterate(phi, first_layer(0), L - 1)
+    return by_induction(L, And(Eq(named("S_L(0)", value), 0), Eq(named("S_L'(0)", slope), pi * 2 ** (L - lag))))
+
+
+SPIKES = {1: Rational("0.608"), 4: Rational("0.794")}
+
+
+@paper.gap("theorem-3/overshoot")
+@must_refute(decay=HALF)
+@for_each(m=list(SPIKES))
+def overshoot(m: int, *, decay: ExprLike = 1) -> Statement:
+    """Depth narrows the overshoot but does not lower it. Even the continuous hat (30) gets a spike.
+
+    With $W = 40$ it is 0.608 for $m = 1$ and 0.794 for $m = 4$, the same to two decimals at depths 12 and 20, while
+    the $L^2$ error falls more than tenfold. Section 5.3 notes that the overshoot persists, and Theorem 3 is about the
+    $L^2$ norm only.
+    """
+    shallow, deep = (built(Case(HAT, m), 40, L) for L in (12, 20))
+    spikes = [enclosed(rf"\mathrm{{spike}}_{{{one.L}}}", one.overshoot(digits=4)) for one in (shallow, deep)]
+    return And(
+        abs(spikes[1] - SPIKES[m]) < Rational(1, 1000),
+        abs(spikes[1] - decay * spikes[0]) < Rational(1, 200),
+        10 * error(Case(HAT, m), 40, 20) < error(Case(HAT, m), 40, 12),
+    )
+
+
+@paper.wording("theorem-3/order-zero")
+@must_refute(gain=100)
+@for_each(f=[JUMP, HAT])
+def order_zero(f: str, *, gain: int = 5) -> Statement:
+    """After Corollary 2, the error for $m = 0$ is said to stay of order 1; that is so only at a fixed width.
+
+    The paper is speaking of depth, and of targets that may be nowhere differentiable. When the width grows as well,
+    the construction with $m = 0$ converges for smooth pieces: $(W, L)$ = (4, 6), (16, 14) and (64, 22) here.
+    """
+    errors = [error(Case(f, 0), W, L) for W, L in ((4, 6), (16, 14), (64, 22))]
+    return And(*(gain * later < earlier for earlier, later in pairwise(errors)))
+
+
+@paper.wording("theorem-3/width-convention")
+@must_refute(branches=2)
+@for_each(m=[1, 4], W=[5, 11])
+def width_convention(m: int, W: int, *, branches: int = 1) -> Statement:
+    """Section 2 counts width by branch, while Theorem 3 adds a layer's two branches. By branch it is smaller."""
+    *hidden, final = built(Case(JUMP, m), W, 4).network().layers
+    widest = max(len(branch) for layer in hidden for branch in (layer.x, layer.previous))
+    last = max(complex_terms(final.x), complex_terms(final.previous))
+    return And(
+        Eq(named(r"\text{hidden width}", widest), 1),
+        Eq(named(r"\text{final width}", last), named("W", W) + 2 * branches * (named("m", m) + 1)),
+    )
+
+
+@paper.sharper("theorem-3/real-neurons")
+@must_refute(saved=1)
+@for_each(f=PIECEWISE, W=[1, 6, 11])
+def real_neurons(f: Case, W: int, *, saved: int = 0) -> Statement:
+    """For a real target, $R_W$ needs only $\\lfloor W/2 \\rfloor + m + 2$ neurons and $H$ only $m + 1$.
+
+    The complex terms come in conjugate pairs, and one neuron of (3) or (4) holds a pair. That about halves the final
+    layer, and keeps it within the printed width for even $W$ too.
+    """
+    final = built(f, W, 2).network().layers[-1]
+    m, width = named("m", f.m), named("W", W)
+    in_R, in_H = named(r"\#R_W", len(final.x)), named(r"\#H", len(final.previous))
+    return And(Eq(in_R, floor(width / 2) + m + 2 - saved), Eq(in_H, m + 1), in_R + in_H <= width + 4 * (m + 1))
