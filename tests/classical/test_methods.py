@@ -38,7 +38,7 @@ def test_the_error_agrees_with_scipys_quadrature(formula, method):
         return (float(problem.target.sample(s)) - float(found(arb(s)))) ** 2
 
     pieces = [(float(left), float(right)) for left, right in problem.pieces]
-    squared = sum(integrate.quad(squared_error, *ends, epsabs=0, epsrel=1e-5, limit=200)[0] for ends in pieces)
+    squared = sum(integrate.quad(squared_error, *ends, epsabs=1e-24, epsrel=1e-5, limit=200)[0] for ends in pieces)
     assert float(found.distance(problem)) == pytest.approx(math.sqrt(squared), rel=1e-4 if found.certified else 2e-3)
     assert found.distance(problem).rel_accuracy_bits() > 40
 
