@@ -175,10 +175,18 @@ class _Search:
         return self.sides[cut, end]
 
     def settle(self, first: int, cut: int, last: int) -> tuple[int, Break] | None:
+        """The break at or near this cut, if there is one, and its best cut."""
+        settled = self.by_both_sides(first, cut, last)
+        if settled or not (cut in self.steps or self.by_one_side(first, cut, last)):
+            return settled
+        lower, upper = float(self.x[cut - 1]), float(self.x[cut])
+        return cut, Break(lower, upper, (lower + upper) / 2, 0, float(self.y[cut] - self.y[cut - 1]))
+
+    def by_both_sides(self, first: int, cut: int, last: int) -> tuple[int, Break] | None:
         """Move the cut to where its two sides explain the samples best, and say what breaks there."""
         for _ in range(4):
             if min(cut - first, last - cut) < SHORT_SIDE:
-                return self.beside_short_side(first, cut, last)
+                return None
             left, right = self.side(cut, first), self.side(cut, last)
             start = max(first + 1, cut - 2 - left.family.count // 2)
             stop = min(last - 1, cut + 2 + right.family.count // 2)
@@ -202,20 +210,20 @@ class _Search:
             found = replace(found, place=float(self.x[unexplained[0]]))
         return (cut, found) if found else None
 
-    def beside_short_side(self, first: int, cut: int, last: int) -> tuple[int, Break] | None:
-        """Too few samples for a fit: the other side has to miss the nearest of them, suddenly and by far."""
+    def by_one_side(self, first: int, cut: int, last: int) -> bool:
+        """Whether one side is too short for a precise fit, and the other misses it suddenly and by far."""
         end, nearest, onward = (first, cut, 1) if cut - first > last - cut else (last, cut - 1, -1)
-        if abs(end - cut) >= SHORT_SIDE:
-            value, error = self.side(cut, end).estimate(self.x[nearest : nearest + 1])
-            miss = abs(self.y[nearest] - value[0])
-            following = abs(self.y[np.clip(nearest + onward, 0, len(self.y) - 1)] - self.y[nearest])
-            sudden = cut in self.steps or miss > following / 20
-            if not sudden or miss < 5 * SIGNIFICANCE * math.hypot(error[0], self.noise[nearest]):
-                return None
-        elif cut not in self.steps:
-            return None
-        lower, upper = float(self.x[cut - 1]), float(self.x[cut])
-        return cut, Break(lower, upper, (lower + upper) / 2, 0, float(self.y[cut] - self.y[cut - 1]))
+        shorter = min(cut - first, last - cut)
+        if abs(end - cut) < SHORT_SIDE or shorter >= SHORTEST_WINDOW:
+            return False
+        pair = np.array([nearest - onward, nearest])
+        value, error = self.side(cut, end).estimate(self.x[pair])
+        misses = np.abs(self.y[pair] - value)
+        own, other = misses / np.hypot(error, self.noise[pair]) / SIGNIFICANCE
+        following = abs(self.y[np.clip(nearest + onward, 0, len(self.y) - 1)] - self.y[nearest])
+        is_step = other > 2 and misses[1] > 5 * following
+        is_turn = other > 5 and misses[1] > following / 20 and shorter < SHORT_SIDE
+        return bool(own < 1 and (is_step or is_turn))
 
 
 def _grown_fit(x: Floats, y: Floats, noise: Floats, run: NDArray[np.intp]) -> Polynomial:

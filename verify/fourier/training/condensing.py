@@ -17,9 +17,8 @@ RESOLVED_ANGLE = 12.0  # a wave that turns this far across a run is a polynomial
 LONGEST_RUN = 2**12  # samples factorised at once
 
 
-def condensed(samples: Samples, places: Floats, *, cell: float) -> tuple[Samples, float]:
-    """At most NODES samples to a cell, with no cell across one of the places, and the sum of squares lost."""
-    edges = np.union1d(np.arange(samples.x[0] + cell, samples.x[-1] - cell / 2, cell), places)
+def condensed(samples: Samples, edges: Floats) -> tuple[Samples, float]:
+    """At most NODES samples from one edge to the next, and the sum of squares lost."""
     bounds = np.unique([0, *np.searchsorted(samples.x, edges, side="right"), len(samples)])
     return _joined(_condensed_run(samples[start:stop]) for start, stop in pairwise(bounds))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -66,11 +67,10 @@ def _table(text: str, x: Column, y: Column, decimal: str | None) -> tuple[Floats
     rows = _rows(lines, delimiter)
     headings, opening = _split_opening(rows)
     header = next((names for names in reversed(headings) if len(names) > 1), [])
-    filled = {index for cells in (header, *(cells for _, cells in opening)) for index, cell in enumerate(cells) if cell}
-    if delimiter == " " or len(header) < len(opening[-1][1]) - (delimiter != ","):
-        header, filled = [], {index for index, cell in enumerate(opening[-1][1]) if cell}  # that was a title
-    width = max(len(header), len(opening[-1][1]))
-    picked = _pick(headings, sorted(index for index in filled if index < width), x, y)
+    opening += islice(rows, SNIFFED_ROWS)
+    width = max(mode(len(cells) for _, cells in opening), 0 if delimiter == " " else len(header))
+    filled = sorted({index for _, cells in opening for index, cell in enumerate(cells[:width]) if is_value(cell)})
+    picked = _pick(headings, filled, x, y)
     pick, numbered, chosen = itemgetter(*picked), [], []
     for line, cells in chain(opening, rows):
         if max(picked) < len(cells) <= width and cells[0][:1] != "#":
@@ -79,7 +79,19 @@ def _table(text: str, x: Column, y: Column, decimal: str | None) -> tuple[Floats
         elif not _is_comment(cells):
             raise InputError(_unusable(line, cells, width))
     values = numbers(chosen, numbered, marks=decimal or MARKS, doubt_points=delimiter == ";")
+    if x is y is None and "x" not in map(str.casefold, header) and _looks_swapped(values[::2], values[1::2]):
+        first, second = (index + 1 for index in picked)
+        raise InputError(
+            f"column {second} is in order and column {first} is not, so either may be x; say which with --x"
+        )
     return values[::2], values[1::2]
+
+
+def _looks_swapped(x: Floats, y: Floats) -> bool:
+    def in_order(values: Floats) -> bool:
+        return bool(np.all(np.diff(values) >= 0) or np.all(np.diff(values) <= 0))
+
+    return len(np.unique(y)) > max(8, len(y) / 2) and in_order(y) and not in_order(x)
 
 
 def _unusable(line: int, cells: list[str], width: int) -> str:
@@ -149,7 +161,7 @@ def _pick(headings: Sequence[Sequence[str]], filled: Sequence[int], x: Column, y
     """The places of the two columns, from 0. A name may be in any heading, as where a row of units follows."""
     places: dict[str, set[int]] = {}
     for names in headings:
-        for index, name in enumerate(names if len(names) > max(filled[-1:], default=0) else ()):
+        for index, name in enumerate(names if len(names) > max(filled, default=0) else ()):
             places.setdefault(name.casefold(), set()).add(index)
     labels = {index: name for name, indices in reversed(places.items()) for index in indices}
     shown = ", ".join(f"{index + 1} {labels.get(index, '')}".strip() for index in filled[:12])

@@ -74,7 +74,7 @@ class Sampling:
         )
 
     def fit(self, x: ArrayLike, y: ArrayLike, *, progress: Callable[[int, int], None] | None = None) -> Trained:
-        """`progress` is called with the number of layers done, and L."""
+        """`progress` is called with the number of layers done, and the most that there will be."""
         xs, ys = checked(x, y)
         size = np.ptp(ys) / 2 or abs(ys[0])
         units = Units.of(xs, size=size)
@@ -97,9 +97,10 @@ class Sampling:
             output += added
             error = np.average((samples.y - output) ** 2, weights=samples.weight) + scatter
             history.append(float(error) * units.height**2)
+            reached = history[-1] <= self.tolerance * size**2
             if progress:
-                progress(depth, self.L)
-            if history[-1] <= self.tolerance * size**2:
+                progress(depth, depth if reached else self.L)
+            if reached:
                 break
         network = FourierNetwork(layers)
         train_mse = mean_squared_error(network, units, xs, ys)

@@ -5,8 +5,9 @@ its amplitudes enter linearly, and its size and its ridge are those under which 
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,20 +16,20 @@ from verify.errors import InputError
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.training.breaks import CLEARANCE, Break, find_breaks
-from verify.fourier.training.bridges import bridges
-from verify.fourier.training.condensing import RESOLVED_ANGLE, condensed
+from verify.fourier.training.last_layer import Fit, LastLayer, best_of, is_final, until_final
 from verify.fourier.training.noise import noise_levels
-from verify.fourier.training.ridge import Ridge, likeliest_ridge
+from verify.fourier.training.ramps import Ramp, ramps, steep_places
 from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
 from verify.fourier.training.trained import Trained, mean_squared_error
 from verify.limits import DEPTH, Limit
 
 FITTED_WIDTH = Limit("the structured method's width W", 2_000, least=1)
-USUAL_SIZE = 700  # the most neurons tried in the last layer unless W is given
 GROWTH = 1.3
-ROUNDING = 2e-15  # the error that doubles leave, as a share of the values that the last layer adds up
-TRANSITION_SLACK = 0.003  # straying this far inside a transition counts like one sample that is off by the noise
-HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 5_000
+USUAL_SIZE = 700  # the most neurons tried in the last layer, unless W is given
+PLAIN_SIZE, PLAIN_SIZE_IN_NOISE = 400, 200  # past these a ramp is tried; in noise every neuron adds to the error
+PROBE_SIZE = 60  # at which ramps are compared
+TAMING_SIZE = 240
+NOISY = 1e-10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,12 +49,13 @@ class Structured:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for limit, value in ((FITTED_WIDTH, self.W), (DEPTH, self.L), (SEED, self.seed)):
+        SEED.check(self.seed)
+        for limit, value in ((FITTED_WIDTH, self.W), (DEPTH, self.L)):
             if value is not None:
                 limit.check(value)
 
     def fit(self, x: ArrayLike, y: ArrayLike, *, progress: Callable[[int, int], None] | None = None) -> Trained:
-        """`progress` is called with the number of sizes tried, and the most that may be."""
+        """`progress` is called with the number of sizes tried so far, and a guess at their total."""
         xs, ys = checked(x, y)
         units = Units.of(xs, size=np.abs(ys).max())
         samples = units.standard(xs, ys)
@@ -61,19 +63,21 @@ class Structured:
         breaks, strays = find_breaks(samples, noise)
         staircase = Staircase.through(found.place for found in breaks)
         depth = self._depth(staircase, samples[~strays])
-        problem = _Problem(samples[~strays], staircase, samples[strays], float(np.sqrt(np.mean(noise**2))))
-        basis, solution = problem.search(list(self._bases(staircase, len(samples))), progress)
-        network = basis.network(solution.amplitudes, depth)
-        outliers = np.setdiff1d(samples.x[strays], problem.midway.x)
+        counter = _Counter(progress)
+        layer = LastLayer(samples[~strays], staircase, samples[strays], math.sqrt(np.mean(noise**2)))
+        fit = self._best_fit(layer, counter.tick)
+        counter.finish()
+        network = fit.basis.network(fit.amplitudes, depth)
+        outliers = np.setdiff1d(samples.x[strays], layer.midway.x)
         return Trained(
             network,
             units,
             train_mse=mean_squared_error(network, units, xs, ys),
-            held_out_mse=problem.held_out_error(basis, np.random.default_rng(self.seed)) * units.height**2,
+            held_out_mse=fit.layer.held_out_error(fit.basis, np.random.default_rng(self.seed)) * units.height**2,
             breaks=tuple(_in_units(breaks, xs, units)),
             outliers=tuple(_own_x(outliers, xs, units).tolist()),
-            noise=problem.noise * units.height,
-            ridge=solution.penalty,
+            noise=layer.noise * units.height,
+            ridge=fit.penalty,
         )
 
     def _depth(self, staircase: Staircase, samples: Samples) -> int:
@@ -81,14 +85,53 @@ class Structured:
         if not staircase.jumps:
             return 0
         after = np.searchsorted(samples.x, staircase.places)
-        gap = (samples.x[after] - samples.x[after - 1]).min()
-        wanted, needed = staircase.depth_for(gap * CLEARANCE / 2), staircase.depth_for(gap / 4)
+        room = np.minimum(samples.x[after] - staircase.places, staircase.places - samples.x[after - 1])
+        gaps = samples.x[after] - samples.x[after - 1]
+        wanted, needed = staircase.depth_for(gaps.min() * CLEARANCE / 2), staircase.depth_for(room.min() / 2)
         if self.L is not None and self.L <= needed:
             raise InputError(
                 f"a depth of {self.L} cannot turn between neighbouring samples at the jumps and kinks found; "
                 f"give an L of at least {needed + 1}, or none"
             )
         return wanted if self.L is None else min(wanted, self.L - 1)
+
+    def _best_fit(self, layer: LastLayer, tick: Callable[[], None]) -> Fit:
+        def solved(bases: Iterable[Basis]) -> Iterator[Fit]:
+            for basis in bases:
+                tick()
+                yield layer.solve(basis)
+
+        bases = list(self._bases(layer.staircase, len(layer.samples)))
+        plain_size = PLAIN_SIZE_IN_NOISE if layer.noise > NOISY else PLAIN_SIZE
+        fits = until_final(solved(basis for basis in bases if basis.size <= plain_size))
+        if not (layer.staircase.jumps or is_final(fits)):
+            magnified = until_final(self._magnified_fits(layer, fits, tick))
+            if magnified and best_of(magnified).score < best_of(fits).score:
+                return best_of(magnified).steadied()
+        fit = best_of(until_final(chain(fits, solved(bases[len(fits) :])))).steadied()
+        return fit.tamed(
+            basis for basis in bases if fit.basis.size < basis.size <= min(4 * fit.basis.size, TAMING_SIZE)
+        )
+
+    def _magnified_fits(self, layer: LastLayer, fits: list[Fit], tick: Callable[[], None]) -> Iterator[Fit]:
+        """Fits of growing size over the best ramp, if that beats a plain layer at a small size."""
+        plain = [fit for fit in fits if fit.basis.size <= PROBE_SIZE][-1]
+        if not (centres := steep_places(plain.residuals(layer.nodes(fits[-1].basis)[0]))):
+            return
+        staircase = Staircase.through(centres)
+
+        def allowed(size: int) -> list[Ramp]:
+            found = ramps(staircase, layer.samples, frequency=Basis(staircase, size).on_z.max())
+            return [ramp for ramp in found if self.L is None or len(ramp.levelling) < self.L]
+
+        probes = [layer.over(ramp).solve(_basis(ramp, plain.basis.size)) for ramp in allowed(plain.basis.size)]
+        if not probes or best_of(probes).score > plain.score:
+            return
+        strongest = probes.index(best_of(probes))
+        for basis in self._bases(staircase, len(layer.samples)):
+            for ramp in allowed(basis.size)[: strongest + 1][-1:]:
+                tick()
+                yield layer.over(ramp).solve(_basis(ramp, basis.size))
 
     def _bases(self, staircase: Staircase, count: int) -> Iterator[Basis]:
         most = min(count + 8 * len(staircase.heights), USUAL_SIZE if self.W is None else 2 * self.W)
@@ -101,82 +144,23 @@ class Structured:
         yield _basis(staircase, most)
 
 
-class _Problem:
-    """The least-squares problem for the last layer, at any size."""
+class _Counter:
+    """Progress through a search whose end is not known beforehand."""
 
-    def __init__(self, samples: Samples, staircase: Staircase, strays: Samples, noise: float) -> None:
-        self.samples, self.staircase, self.noise = samples, staircase, noise
-        self.after = np.searchsorted(samples.x, staircase.places)
-        self.sides = samples.y[self.after - 1], samples.y[self.after]
-        self.rounding = ROUNDING * (2 + len(staircase.jumps))
-        on_a_step = strays[np.isin(strays.x, staircase.places)]
-        left, right = (side[np.searchsorted(staircase.places, on_a_step.x)] for side in self.sides)
-        self.midway = on_a_step[np.abs(on_a_step.y - (left + right) / 2) < np.abs(right - left) / 4]
-        self.bridges = bridges(samples, staircase.places, max(noise, 50 * self.rounding))
-        self.by_cell: dict[float, tuple[Samples, float]] = {}
+    def __init__(self, progress: Callable[[int, int], None] | None) -> None:
+        self.progress, self.done = progress or (lambda done, total: None), 0
 
-    def solve(self, basis: Basis) -> tuple[Ridge, float]:
-        """The solution, and its mean squared error on the samples."""
-        cell = 2.0 ** math.floor(math.log2(RESOLVED_ANGLE / max(basis.top_frequency, RESOLVED_ANGLE / 2)))
-        if cell not in self.by_cell:
-            self.by_cell[cell] = condensed(self.samples, self.staircase.places, cell=cell)
-        nodes, lost = self.by_cell[cell]
-        count = len(self.samples)
-        rows, values = _rows(basis, nodes, self.staircase.levels(nodes.x))
-        blocks = [(rows, values), _rows(basis, self.midway, self.staircase.levels(self.midway.x) + 1)]
-        blocks.append(_rows(basis, self.bridges, self.staircase.levels(self.bridges.x)))
-        if self.staircase.jumps:
-            passing, wanted = basis.transition_rows(*self.sides)
-            tolerated = max(self.noise, self.rounding * math.sqrt(count))
-            weight = tolerated / TRANSITION_SLACK * math.sqrt(len(self.after) / len(wanted))
-            blocks.append((weight * passing, weight * wanted))
-        all_rows, all_values = map(np.concatenate, zip(*blocks, strict=True))
-        unexplained = lost + count * self.rounding**2
-        solution = likeliest_ridge(all_rows, all_values, spreads=_spreads(basis), count=count, unexplained=unexplained)
-        return solution, (lost + float(np.sum((rows @ solution.amplitudes - values) ** 2))) / count
+    def tick(self) -> None:
+        self.done += 1
+        self.progress(self.done, self.done + 3)
 
-    def search(self, bases: list[Basis], progress: Callable[[int, int], None] | None) -> tuple[Basis, Ridge]:
-        """Go up in size until the error is rounding, or until it is noise and two more sizes have not helped."""
-        tried: list[tuple[Basis, Ridge]] = []
-        for index, basis in enumerate(bases):
-            solution, error = self.solve(basis)
-            tried.append((basis, solution))
-            if progress:
-                progress(index + 1, len(bases))
-            best = int(np.argmin([solution.score for _, solution in tried]))
-            if error < (4 * self.rounding) ** 2:
-                return basis, solution
-            if error < 4 * self.noise**2 + (100 * self.rounding) ** 2 and index >= best + 2:
-                break
-        return tried[best]
-
-    def held_out_error(self, basis: Basis, random: np.random.Generator) -> float:
-        """Fit again without some samples, and predict those. The ones that bound a piece stay, as its breaks do."""
-        count = len(self.samples)
-        free = np.ones(count, dtype=bool)
-        free[[0, -1, *self.after, *(self.after - 1)]] = False
-        pool = np.flatnonzero(free) if free.any() else np.arange(1, count - 1)
-        held = np.zeros(count, dtype=bool)
-        held[random.choice(pool, min(math.ceil(HELD_OUT_SHARE * len(pool)), MOST_HELD_OUT), replace=False)] = True
-        solution, _ = _Problem(self.samples[~held], self.staircase, self.midway, self.noise).solve(basis)
-        test = self.samples[held]
-        return float(np.mean((basis.matrix(test.x) @ solution.amplitudes + basis.offset(test.x) - test.y) ** 2))
+    def finish(self) -> None:
+        self.progress(self.done, self.done)
 
 
 def _basis(staircase: Staircase, size: int) -> Basis:
     """A wide layer on x alone can afford a shorter period, which buys higher frequencies."""
     return Basis(staircase, size, reach=2.0 if staircase.jumps or size < 60 else 1.3)
-
-
-def _spreads(basis: Basis) -> Floats:
-    """Faster waves are expected to be weaker."""
-    ranks = np.concatenate([np.arange(len(basis.on_x)), np.arange(len(basis.on_z))])
-    return np.tile((1 + ranks / 2) ** -1.5, 2)
-
-
-def _rows(basis: Basis, samples: Samples, levels: Floats) -> tuple[Floats, Floats]:
-    scale = np.sqrt(samples.weight)
-    return basis.matrix(samples.x, levels) * scale[:, None], (samples.y - basis.offset(samples.x, levels)) * scale
 
 
 def _own_x(t: Floats, x: Floats, units: Units) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from verify.fourier.doubles import real_array
 from verify.fourier.network import FourierNetwork
 from verify.fourier.rescaling import rescaled
 from verify.fourier.training.breaks import Break
@@ -48,7 +49,7 @@ class Trained:
 
     def predict(self, x: ArrayLike) -> Floats:
         """The network's values in doubles. Unlike `network(x)`, it loses no digits where x is far from 0."""
-        return self.units.height * self.standard(self.units.standard_x(np.asarray(x)))
+        return self.units.height * self.standard(self.units.standard_x(real_array(x)))
 
     def to_json(self) -> dict[str, Any]:
         """Everything but the weights."""
