@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from verify.arithmetic.enclosure import Enclosure, decimal_latex
-from verify.formula import And, Expr, Interval, Statement, fold, postorder, to_latex, to_text, variable
+from verify.formula import ONE, ZERO, And, Expr, Interval, Statement, fold, postorder, to_latex, to_text, variable
 from verify.formula.latex import membership_latex
 from verify.formula.text import shown_args
 
@@ -35,7 +36,7 @@ def written_size(node: Expr | Statement) -> int:
 
 
 def display(statement: Statement, domains: Mapping[str, Interval], instance: str) -> Display:
-    rows = _rows(statement)
+    rows = _rows(fold(statement, _without_neutral_operands))
     shown = [row for row in rows if written_size(row) <= _MOST_NODES][:_MOST_ROWS]
     return Display(
         tuple(Line(to_latex(row), to_text(row)) for row in shown),
@@ -54,6 +55,21 @@ def ranges(domains: Mapping[str, Interval]) -> tuple[Line, ...]:
         names = [name for it in families for name in (it if len(it) < 4 else [it[0], "...", it[-1]])]
         lines.append(Line(membership_latex(names, span), f"{', '.join(names)} in {span}"))
     return tuple(lines)
+
+
+def _without_neutral_operands(node: Any, args: list[Any]) -> Any:
+    """Parameters for planted errors leave factors 1 and summands 0 behind. Dropping them changes no value or domain."""
+    first, last = (args[0], args[-1]) if args else (None, None)
+    if (node.op in ("mul", "div", "pow") and last is ONE) or (node.op in ("add", "sub") and last is ZERO):
+        return first
+    if (node.op == "mul" and first is ONE) or (node.op == "add" and first is ZERO):
+        return last
+    if node.op == "mul" and first is -ONE:
+        return -args[1]
+    if node.op in ("add", "sub") and (args[1].op == "neg" or (args[1].op == "number" and args[1].payload < 0)):
+        size = args[1].args[0] if args[1].op == "neg" else -args[1]
+        return args[0] - size if node.op == "add" else args[0] + size
+    return node.with_args(*args)
 
 
 def _rows(statement: Statement) -> list[Statement]:

@@ -15,6 +15,7 @@ _TOO_CLOSE = 1e-40
 _CLEARLY_APART = 1e-6
 _DOUBLES_TOLERANCE = 1e-9
 _CONFIRMING_BITS = 512
+_FEWEST_CORNERS = 5
 _MOST_INTEGRATED = 4  # quadrature is slow and can never refute
 
 
@@ -49,7 +50,7 @@ class Sampler:
     def counterexample(self, *, examples: int, seed: int, shrink: bool) -> Point | None:
         """A point where the statement rigorously fails or is undefined. The boundary is tried first."""
         ops = {node.op for node in postorder(self.statement)}
-        boundary = boundary_points(self.domains)
+        boundary = boundary_points(self.domains, most=max(examples, _FEWEST_CORNERS))
         if "integral" in ops:
             boundary, examples = boundary[-_MOST_INTEGRATED:], 0
         found = next((point for point in boundary if self._fails_at(point)), None)

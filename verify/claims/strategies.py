@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -16,20 +18,21 @@ Point = Mapping[str, Expr]
 
 _NEAR = Fraction(1, 10**12)
 _FAR = 40  # how far whole numbers reach into an unbounded range, where 2^n may be an exponent
-_MOST_CORNERS = 27
+_MOST_CORNERS = 729
 
 
-def boundary_points(domains: Mapping[str, Interval]) -> list[Point]:
+def boundary_points(domains: Mapping[str, Interval], *, most: int = 27) -> list[Point]:
     """Corners, midpoints and zero: where inequalities most often fail.
 
     >>> boundary_points({"x": parse_interval("[-1, 3]")})
     [{'x': -1}, {'x': 3}, {'x': 0}, {'x': 1}]
     """
-    corners = islice(product(*map(_boundary, domains.values())), _MOST_CORNERS**2)
-    every = [dict(zip(domains, corner, strict=True)) for corner in corners]
-    return list(every[:: len(every) // _MOST_CORNERS + 1])
+    corners = list(islice(product(*map(_boundary, domains.values())), _MOST_CORNERS))
+    spread = corners[:: math.ceil(len(corners) / most)]
+    return [dict(zip(domains, corner, strict=True)) for corner in spread]
 
 
+@cache
 def _boundary(interval: Interval) -> list[Expr]:
     from verify.arithmetic import contains
 

@@ -50,14 +50,14 @@ def html(text: str) -> Markup:
 
 def markdown(text: str) -> str:
     r"""
-    >>> print(markdown("a_1 is $a_1$"))
-    a\_1 is $`a_1`$
+    >>> print(markdown("a_1 is $a_1$ here"))
+    a\_1 is $`a_1`$ here
     """
     return _converted(text, markdown_words, lambda latex: f"$`{markdown_math(latex)}`$", markdown_code)
 
 
 def markdown_words(text: str) -> str:
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", re.sub(r"\s+", " ", str(text)))
 
 
 def markdown_code(text: str) -> str:
