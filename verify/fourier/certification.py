@@ -107,7 +107,7 @@ class _Stage:
 
     @property
     def gain_bits(self) -> int:
-        """About how many bits it loses. A wide branch is taken to lose one; if it loses more, the accuracy is raised."""
+        """The bits that it loses. A wide branch is taken to lose one; if it loses more, the accuracy is raised."""
         return (log2(amplification(self.run)) if self.run else 0) + bool(self.on_previous)
 
     def applied(self, output: Model, x: Model, tolerance: arb) -> Model:

@@ -28,13 +28,21 @@ def rescaled(
         frequency, sine, cosine = weights(neuron)
         frequency *= 2 / (upper - lower)
         s, c = (frequency * (lower + upper) / 2).sin_cos()
-        return decimals(frequency, factor * (sine * c + cosine * s), factor * (cosine * c - sine * s))
+        return decimals(frequency, sine * c + cosine * s, cosine * c - sine * s)
 
-    def on_previous(neuron: Neuron) -> Neuron:
-        frequency, sine, cosine = weights(neuron)
-        return decimals(frequency / factor, factor * sine, factor * cosine)
+    def moved(layer: Layer) -> Layer:
+        return Layer(map(on_x, layer.x), (decimals(*weights(neuron)) for neuron in layer.previous))
 
     with precision(bits):
-        lower, upper, factor = (to_ball(as_weight(value), bits) for value in (*domain, scale))
-        moved = {layer: Layer(map(on_x, layer.x), map(on_previous, layer.previous)) for layer in set(network.layers)}
-    return FourierNetwork((moved[layer] for layer in network.layers), domain)
+        lower, upper = (to_ball(as_weight(end), bits) for end in domain)
+        layers = {layer: moved(layer if scale == 1 else scaled(layer, scale)) for layer in set(network.layers)}
+    return FourierNetwork((layers[layer] for layer in network.layers), domain)
+
+
+def scaled(layer: Layer, scale: WeightLike) -> Layer:
+    """The same layer of a network whose every output is multiplied by the scale."""
+    factor = as_weight(scale)
+    return Layer(
+        (Neuron(n.frequency, factor * n.sine, factor * n.cosine) for n in layer.x),
+        (Neuron(n.frequency / factor, factor * n.sine, factor * n.cosine) for n in layer.previous),
+    )

@@ -50,16 +50,16 @@ def build(
         if overshoot is not None:
             raise InputError("the paper's construction has no control of overshoot; use --tol with --overshoot")
         return papers_network(as_target(target, on), m=m, W=W, L=L, digits=digits)
-    allowed = DEFAULT_OVERSHOOT if overshoot is None else _positive(overshoot, "the overshoot", "0.01")
+    allowed = DEFAULT_OVERSHOOT if overshoot is None else positive_amount(overshoot, "the overshoot", "0.01")
     if not _LEAST_OVERSHOOT <= allowed <= 1000:
         raise InputError("the overshoot is a fraction of the target's range, such as 0.01, and at least 1e-9")
     if tol is not None:
-        tolerance = _positive(tol, "the tolerance", "1e-10")
-        return to_tolerance(as_target(target, on), tolerance, allowed, digits)
+        tolerance = positive_amount(tol, "the tolerance", "1e-10")
+        return to_tolerance(as_target(target, on), tolerance, allowed, digits, insist=overshoot is not None)
     return to_width(as_target(target, on), LAST_LAYER.check(width or 0), allowed, digits)
 
 
-def _positive(amount: Amount, what: str, example: str) -> Fraction:
+def positive_amount(amount: Amount, what: str, example: str) -> Fraction:
     try:
         value = rational_value(parse(str(amount), []))
     except InputError:

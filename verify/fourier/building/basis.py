@@ -7,15 +7,18 @@ interval of z to itself, with a gap of 2 before the next, so one smooth function
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
+from verify.formula import ZERO
 from verify.fourier.building.levelling import wave_columns
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.doubles import Array
 from verify.fourier.network import FourierNetwork, Layer, Neuron
-from verify.fourier.weights import WeightLike
+from verify.fourier.rescaling import scaled
+from verify.fourier.weights import WeightLike, as_weight
 
 CARRIER_FREQUENCY = 0.25
 
@@ -38,6 +41,7 @@ class Basis:
     slope: float = 2.0
     share: float = 0.3
     reach: float = 2.0
+    fineness: int = 1  # of the points at which the transitions are looked at
     dropped: frozenset[int] = frozenset()  # of the neurons, numbered from those on x
 
     @cached_property
@@ -67,39 +71,54 @@ class Basis:
         """In x, of any column."""
         return float(max(self.on_x.max(initial=0), self.slope * self.on_z.max(initial=0)))
 
+    @property
+    def unit(self) -> float:
+        """The network holds z times this power of two, so that a steep carrier needs no large amplitude."""
+        return 2.0 ** min(1 - math.ceil(math.log2(self.slope or 1)), 0)
+
     def offset(self, x: Array, levels: Array | None = None) -> Array:
-        """z, which the skip connection adds to the output: fit the target less this. Levels default to the ideal."""
+        """What the skip connection adds to the output: fit the target less this. Levels default to the ideal ones."""
+        return self.unit * self._z(x, levels)
+
+    def _z(self, x: Array, levels: Array | None) -> Array:
         steps = self.staircase.levels(x) if levels is None else levels
         return steps + self.carrier_amplitude * np.sin(CARRIER_FREQUENCY * x)
 
     def matrix(self, x: Array, levels: Array | None = None) -> Array:
         """A column for each neuron's sine, then one for each cosine. The sine of frequency 0 is a column of zeros."""
-        on_x, on_z = wave_columns(self.on_x, x), wave_columns(self.on_z, self.offset(x, levels))
+        on_x, on_z = wave_columns(self.on_x, x), wave_columns(self.on_z, self._z(x, levels))
         return np.hstack(
             [half for halves in zip(np.hsplit(on_x, 2), np.hsplit(on_z, 2), strict=True) for half in halves]
         )
 
+    @cached_property
+    def rise(self) -> Array:
+        """Points from -1 to 1 on the way up a step, closest at the ends, where a fit turns most sharply."""
+        return -np.cos(np.linspace(0, np.pi, self.fineness * (32 + math.ceil(6 * self.on_z.max(initial=0)))))
+
     def transition_points(self) -> tuple[Array, Array]:
         """x and the staircase's level on the way up each step, with one row a jump."""
-        rise = np.linspace(0, 2, 24 + math.ceil(6 * self.on_z.max(initial=0)))
-        levels = self.staircase.heights[:-1, None] + rise
+        levels = self.staircase.heights[:-1, None] + 1 + self.rise
         return np.broadcast_to(self.staircase.places[:, None], levels.shape), levels
 
     def transition_rows(self, left_values: Array, right_values: Array) -> tuple[Array, Array]:
         """Rows and right-hand sides that ask for a smooth passage between each jump's one-sided values."""
         x, levels = self.transition_points()
-        blend = np.sin(np.linspace(0, np.pi / 2, x.shape[1])) ** 2
+        blend = (1 + np.sin(np.pi / 2 * self.rise)) / 2
         wanted = np.outer(left_values, 1 - blend) + np.outer(right_values, blend)
         return self.matrix(x.ravel(), levels.ravel()), (wanted - self.offset(x, levels)).ravel()
 
     def network(self, amplitudes: Sequence[WeightLike] | Array, depth: int) -> FourierNetwork:
         """The staircase of this depth, and then the last layer with amplitudes in the order of the columns."""
-        count = len(self.kept)
-        rows = zip([*self.on_x, *self.on_z], amplitudes[:count], amplitudes[count:], strict=True)
-        neurons = [Neuron(frequency, sine if frequency else 0, cosine) for frequency, sine, cosine in rows]
+        count, unit = len(self.kept), Fraction(self.unit)
+        frequencies = [*map(as_weight, self.on_x), *(as_weight(w).payload / unit for w in self.on_z)]
+        rows = zip(frequencies, amplitudes[:count], amplitudes[count:], strict=True)
+        neurons = [Neuron(frequency, 0 if frequency is ZERO else sine, cosine) for frequency, sine, cosine in rows]
         layers = list(self.staircase.layers(depth))
         if self.carrier_amplitude:
             layers[-1] = Layer([Neuron(CARRIER_FREQUENCY, sine=self.carrier_amplitude)], layers[-1].previous)
+        if unit != 1:
+            layers = [scaled(layer, unit) for layer in layers]
         if neurons or not layers:
             layers.append(Layer(neurons[: len(self.on_x)], neurons[len(self.on_x) :]))
         return FourierNetwork(layers)

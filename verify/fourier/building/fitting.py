@@ -24,6 +24,12 @@ class Goal:
     sampler: Sampler
     tolerance: float
     overshoot: float
+    fineness: int = 1
+
+    @property
+    def largest_amplitude(self) -> float:
+        """Large amplitudes cost accuracy in doubles, but a kink needs them for a small overshoot."""
+        return min(max(100, 1 / self.overshoot), 800)
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Fit:
         t, step = np.linspace(-2, 2, 4000, retstep=True)
         rise = staircase.profile(t)
         passages = (self.solution.passage + self.solution.response @ self.shift).reshape(len(staircase.jumps), -1)
-        grid = np.linspace(-1, 1, passages.shape[1])
+        grid = self.basis.rise
         strays = [np.interp(rise, grid, passage) - np.where(t < 0, passage[0], passage[-1]) for passage in passages]
         return np.square(strays).sum(axis=1) * step
 
@@ -67,7 +73,7 @@ class Fit:
 
 
 def fit(basis: Basis, goal: Goal) -> Fit:
-    return shaped(basis, goal, solve(basis, goal.sampler, goal.tolerance))
+    return shaped(basis, goal, solve(basis, goal.sampler, goal.tolerance, goal.largest_amplitude))
 
 
 def shaped(basis: Basis, goal: Goal, solution: Solution) -> Fit:

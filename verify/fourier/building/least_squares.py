@@ -17,7 +17,6 @@ from verify.fourier.doubles import Array
 from verify.fourier.weights import WeightLike, as_weight, to_ball
 
 LEAST_IN_DOUBLES = 2e-13  # of the target's size; a smaller tolerance is fitted in Arb
-_AMPLITUDE_LIMIT = 100
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,17 @@ class Solution:
     importance: Callable[[], Array]  # what dropping each neuron would add to the squared misfit
 
 
-def solve(basis: Basis, sampler: Sampler, tolerance: float) -> Solution:
-    return (_in_doubles if tolerance >= LEAST_IN_DOUBLES else _in_arb)(basis, sampler, tolerance)
+def solve(basis: Basis, sampler: Sampler, tolerance: float, largest: float) -> Solution:
+    """``largest`` limits the length of the vector of amplitudes."""
+    return (_in_doubles if tolerance >= LEAST_IN_DOUBLES else _in_arb)(basis, sampler, tolerance, largest)
 
 
-def _in_doubles(basis: Basis, sampler: Sampler, tolerance: float) -> Solution:
+def _in_doubles(basis: Basis, sampler: Sampler, tolerance: float, largest: float) -> Solution:
     at = sampler.samples(basis.top_frequency, basis.staircase.jumps, basis.staircase.heights)
     count = 2 * len(basis.kept)
     system = np.column_stack([basis.matrix(at.x, at.levels), at.values - basis.offset(at.x, at.levels)])
     system *= at.scales[:, None] / tolerance
-    triangle = np.linalg.qr(np.vstack([system, np.eye(count, count + 1) / _AMPLITUDE_LIMIT]), mode="r")
+    triangle = np.linalg.qr(np.vstack([system, np.eye(count, count + 1) / largest]), mode="r")
     factor, best = triangle[:count, :count], triangle[:count, count]
     x, levels = (points.ravel() for points in basis.transition_points())
     rows = basis.matrix(x, levels)
@@ -60,7 +60,7 @@ def _by_neuron(by_column: Array) -> Array:
     return by_column.reshape(2, -1).sum(axis=0)
 
 
-def _in_arb(basis: Basis, sampler: Sampler, tolerance: float) -> Solution:
+def _in_arb(basis: Basis, sampler: Sampler, tolerance: float, largest: float) -> Solution:
     """Normal equations, with twice the digits. Only midpoints are used."""
     bits, count = 2 * bits_for(sampler.digits + 4), 2 * len(basis.kept)
     at = sampler.samples(basis.top_frequency, basis.staircase.jumps, basis.staircase.heights)
@@ -73,7 +73,7 @@ def _in_arb(basis: Basis, sampler: Sampler, tolerance: float) -> Solution:
             system.append((arb_mat([[*row, offset - value]]) * (arb(scale) / tolerance)).entries())
         design = arb_mat(system).mid()
         gram = (design.transpose() * design).mid()
-        ridge = arb(_AMPLITUDE_LIMIT) ** -2
+        ridge = arb(largest) ** -2
         normal = arb_mat([[gram[i, j] + (ridge if i == j else 0) for j in range(count)] for i in range(count)])
         inverse = normal.solve(arb_mat(np.eye(count).tolist()), algorithm="approx") if count else normal
         cross = arb_mat(count, 1, [gram[i, count] for i in range(count)])
@@ -106,7 +106,7 @@ def _precise_rows(basis: Basis, bits: int) -> Callable[[arb, float], list[arb]]:
     def row_at(x: arb, level: float) -> list[arb]:
         z = level + carrier * (CARRIER_FREQUENCY * x).sin()
         waves = [(frequency * t).sin_cos() for side, t in ((on_x, x), (on_z, z)) for frequency in side]
-        return [*(sine for sine, _ in waves), *(cosine for _, cosine in waves), z]
+        return [*(sine for sine, _ in waves), *(cosine for _, cosine in waves), basis.unit * z]
 
     return row_at
 

@@ -24,6 +24,7 @@ _STRENGTHS = np.array([-0.9, -0.5, 0.25, 0.5, 0.9])  # each under 1 in size, so 
 _MOST_SPREADS = 400
 _MARGIN = 0.1  # kept from the even integers, in proportion to the distance from a jump
 _NARROWEST = 0.05  # of the shortest wavelength: a narrower gap has to be spread first
+_LARGEST_AMPLITUDE = 600
 _LARGEST_CONDITION = 1e9
 
 
@@ -80,7 +81,9 @@ def _interpolant(points: Array, size: int, *, skip: bool) -> Array | None:
         free = right[len(exact) :].T
         amplitudes += free @ np.linalg.lstsq(design @ free, line - skip * t - design @ amplitudes, rcond=1e-2)[0]
         rows = np.column_stack([frequencies, *amplitudes.reshape(2, -1)])
-        if np.abs(amplitudes).max() < 8 * len(points) and _keeps_clear(rows, points, end_rises, skip=skip):
+        if np.abs(amplitudes).max() < min(8 * len(points), _LARGEST_AMPLITUDE) and _keeps_clear(
+            rows, points, end_rises, skip=skip
+        ):
             return rows
     return None
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from verify.fourier.building.basis import Basis
-from verify.fourier.building.fitting import Fit, Goal, fit, shaped
+from verify.fourier.building.fitting import FITS_BELOW, Fit, Goal, fit, shaped
 from verify.fourier.building.least_squares import LEAST_IN_DOUBLES
 from verify.fourier.building.staircase import Staircase
 
@@ -15,11 +16,11 @@ Shape = tuple[float, float, float]  # a basis's slope, share and reach
 
 # A steep carrier turns the staircase into a small shift of phase, which passes a kink with almost no overshoot.
 # With no carrier, the network is a smooth function plus steps.
-_CHOICES = ((0, 0.5, 1, 2, 4, 8, 16, 64), (0, 0.12, 0.25, 0.5, 0.75, 0.9), (1, 1.1, 1.3, 2, 4))
-_STARTS: tuple[Shape, ...] = ((2, 0.25, 2), (4, 0.5, 1.3), (8, 0, 2), (64, 0.5, 2), (16, 0.5, 1.1), (0, 0.75, 2))
+_CHOICES = ((0, *(2.0**k for k in range(-1, 14))), (0, 0.12, 0.25, 0.5, 0.75, 0.9), (1, 1.1, 1.3, 2, 4))
 _SMOOTH_STARTS: tuple[Shape, ...] = tuple((0, 1, reach) for reach in _CHOICES[2])
 _GROWTH = 1.5
-_CHEAP = {True: 96, False: 24}  # up to this size every shape is worth trying: in doubles, and in Arb
+_HOPELESS = 1e3  # a tolerance at which a fit that still fails does so by its overshoot
+_CHEAP = {True: 96, False: 16}  # up to this size a fit takes little time: in doubles, and in Arb
 _MOST_NEURONS = {True: 1000, False: 200}
 
 
@@ -33,15 +34,20 @@ def _is_cheap(size: int, goal: Goal) -> bool:
 
 def _fit(staircase: Staircase, size: int, shape: Shape, goal: Goal) -> Fit:
     slope, share, reach = shape
-    return fit(Basis(staircase, size, slope=slope, share=share, reach=reach), goal)
+    return fit(Basis(staircase, size, slope=slope, share=share, reach=reach, fineness=goal.fineness), goal)
 
 
 def _shape(basis: Basis) -> Shape:
     return basis.slope, basis.share, basis.reach
 
 
-def _starts(staircase: Staircase) -> tuple[Shape, ...]:
-    return _STARTS if staircase.jumps else _SMOOTH_STARTS
+def _starts(staircase: Staircase, goal: Goal) -> tuple[Shape, ...]:
+    if not staircase.jumps:
+        return _SMOOTH_STARTS
+    even = 2 ** round(math.log2(len(staircase.heights)))  # at this slope a piece is as long in z as a gap
+    steepest = even * 2 ** min(max(-math.floor(math.log2(2 * goal.overshoot)), 5), 9)
+    steep = (2 * even, 0, 2), (4 * even, 0.5, 1.1), (min(steepest, _CHOICES[0][-1]), 0.5, 2)
+    return (1, 0.5, 2), (2, 0.25, 2), (4, 0.5, 1.3), *steep, (0, 0.75, 2)
 
 
 def _neighbours(basis: Basis) -> Iterator[Shape]:
@@ -52,16 +58,40 @@ def _neighbours(basis: Basis) -> Iterator[Shape]:
             yield (*shape[:axis], value, *shape[axis + 1 :])  # type: ignore[misc]
 
 
+def _rivals(best: Fit) -> Iterator[Shape]:
+    """The smaller the layer, the further afield it is worth looking."""
+    yield from _neighbours(best.basis)
+    if _is_cheap(best.neurons, best.goal):
+        yield from _starts(best.basis.staircase, best.goal)
+    if _is_cheap(2 * best.neurons, best.goal) and best.basis.staircase.jumps:
+        yield from product((0, 0.5, 1, 2, 4, 16, 64, 256), (0, 0.25, 0.5, 0.75), (1.3, 2, 4))
+
+
 def grown(staircase: Staircase, goal: Goal, most: int, *, least: int = 0) -> Fit:
-    """The first good fit on a ladder of sizes, or else the best with ``most`` neurons."""
-    size, shapes = least, _starts(staircase)
+    """The first good fit on a ladder of sizes, or else the last, with at most ``most`` neurons."""
+    size, shapes, before = least, _starts(staircase, goal), None
     while True:
         fits = sorted((_fit(staircase, size, shape, goal) for shape in shapes), key=lambda found: found.misfit)
-        if fits[0].is_good or size >= most:
+        if fits[0].is_good or size >= most or (before and _is_too_slow(before, fits[0], most)):
             return fits[0]
-        size = min(math.ceil(size * _GROWTH + 1), most)
+        size, before = min(math.ceil(size * _GROWTH + 1), most), fits[0]
         if not _is_cheap(size // 2, goal):
-            shapes = tuple(_shape(found.basis) for found in fits[:3])
+            shapes = tuple(
+                _shape(found.basis) for found in sorted(fits, key=_promise)[: 2 + 2 * _is_cheap(size // 5, goal)]
+            )
+
+
+def _promise(found: Fit) -> tuple[float, float]:
+    """Once only the overshoot is missed, steep carriers do best."""
+    return max(found.solution.misfit, 1), -found.basis.slope
+
+
+def _is_too_slow(before: Fit, now: Fit, most: int) -> bool:
+    """Whether a wide fit is converging, but would miss even at twice its rate. One that has not begun to converge
+    may still do so all at once, when it reaches the target's frequencies."""
+    gain = math.log(before.solution.misfit / now.solution.misfit) if now.solution.misfit > 1 else 0
+    hoped_for = 2 * gain * (most - now.neurons) / (now.neurons - before.neurons)
+    return now.neurons > most // 4 and gain > 0.25 and hoped_for < math.log(now.solution.misfit)
 
 
 def smallest(good: Fit) -> Fit:
@@ -69,8 +99,7 @@ def smallest(good: Fit) -> Fit:
     best, tried = _shrunk(good), {_shape(good.basis)}
     while best.neurons:
         basis = best.basis
-        candidates = [*_neighbours(basis), *(_starts(basis.staircase) if _is_cheap(basis.size, best.goal) else ())]
-        if (shape := next((shape for shape in candidates if shape not in tried), None)) is None:
+        if (shape := next((shape for shape in _rivals(best) if shape not in tried), None)) is None:
             break
         tried.add(shape)
         if (rival := _fit(basis.staircase, basis.size - 1 - basis.size // 50, shape, best.goal)).is_good:
@@ -80,7 +109,7 @@ def smallest(good: Fit) -> Fit:
 
 def _shrunk(good: Fit) -> Fit:
     """Bisection on the size, to within 2%."""
-    too_few = int(good.neurons / _GROWTH) - 2 if good.neurons > 12 else -1
+    too_few = -1 if _is_cheap(good.neurons, good.goal) else good.neurons // 2
     while good.neurons - too_few > 1 + good.neurons // 50:
         middle = fit(replace(good.basis, size=(too_few + good.neurons) // 2), good.goal)
         good, too_few = (middle, too_few) if middle.is_good else (good, middle.neurons)
@@ -109,17 +138,30 @@ def calmest(good: Fit) -> Fit:
     return best
 
 
-def closest(staircase: Staircase, goal: Goal, size: int, shapes: tuple[Shape, ...] = ()) -> Fit:
-    """The good fit of this size with about the least tolerance, if that is no less than the goal's."""
-    shapes = shapes or _starts(staircase)
+def _loosened(missed: Fit) -> Fit:
+    """The same basis, with its tolerance raised until it fits."""
+    while not missed.is_good and missed.goal.tolerance < _HOPELESS:
+        factor = 1.25 * missed.misfit if missed.misfit == missed.solution.misfit else 2
+        missed = fit(missed.basis, replace(missed.goal, tolerance=missed.goal.tolerance * factor))
+    return missed
+
+
+def nearest_miss(missed: Fit) -> Fit:
+    """The same basis with the least tolerance that it can meet, and then with the least overshoot."""
+    while missed.solution.misfit > FITS_BELOW / 2:
+        missed = fit(missed.basis, replace(missed.goal, tolerance=missed.goal.tolerance * 3 * missed.solution.misfit))
+    while not missed.is_good:
+        missed = shaped(missed.basis, replace(missed.goal, overshoot=2 * missed.goal.overshoot), missed.solution)
+    return missed
+
+
+def closest(staircase: Staircase, goal: Goal, size: int) -> Fit:
+    """The fit of this size with about the least tolerance, down to the goal's."""
+    fits: dict[Shape, Fit] = {}
+    shapes = _starts(staircase, goal)
     while True:
-        best = min((_fit(staircase, size, shape, goal) for shape in shapes), key=lambda found: found.misfit)
-        if best.is_good or goal.tolerance > 1e3:
+        fits |= {shape: _loosened(_fit(staircase, size, shape, goal)) for shape in shapes}
+        best = min(fits.values(), key=lambda found: found.goal.tolerance * found.misfit)
+        shapes = tuple(shape for shape in _neighbours(best.basis) if shape not in fits)
+        if not (shapes and _is_cheap(size, goal)):
             return best
-        factor = max(best.solution.misfit, 1) * 1.25 if best.misfit < 1.1 * best.solution.misfit else 2
-        goal = replace(goal, tolerance=goal.tolerance * factor)
-
-
-def loosened(failed: Fit) -> Fit:
-    """The best that a basis can do when it misses its goal."""
-    return closest(failed.basis.staircase, failed.goal, failed.basis.size, (_shape(failed.basis),))

@@ -10,31 +10,37 @@ from verify.fourier.building.least_squares import LEAST_IN_DOUBLES
 from verify.fourier.building.overshoot import Transition, certified_overshoot
 from verify.fourier.building.problem import LEAST_TOLERANCE, Problem
 from verify.fourier.building.result import Built, ToleranceNotMet
-from verify.fourier.building.search import calmest, closest, grown, loosened, most_neurons, smallest
+from verify.fourier.building.search import calmest, closest, grown, nearest_miss, most_neurons, smallest
 from verify.fourier.certification import Certifier
 from verify.targets import Target
 
 _ATTEMPTS = 4
 
 
-def to_tolerance(target: Target, tolerance: Fraction, overshoot: Fraction, digits: int) -> Built:
+def to_tolerance(target: Target, tolerance: Fraction, overshoot: Fraction, digits: int, *, insist: bool) -> Built:
+    """Unless told to ``insist``, a network that misses only the overshoot is accepted when nothing better is found."""
     problem = Problem.of(target, tolerance, float(overshoot))
     goal = problem.goal
     for _ in range(_ATTEMPTS):
         found = _searched(problem, goal)
-        fit = found if found.is_good else loosened(found)
+        fit = found if found.is_good else nearest_miss(found)
         built = _certified(problem, calmest(fit), fit.depth, digits)
-        if found.is_good and goal.tolerance > LEAST_TOLERANCE and not _meets(built, tolerance, overshoot):
+        is_promising = found.is_good and found.goal.tolerance == goal.tolerance > LEAST_TOLERANCE
+        if is_promising and not _meets(built, tolerance, overshoot):
             built = _certified(problem, calmest(fit), fit.depth + 1, digits)
         if _meets(built, tolerance, overshoot):
             return built
-        if not found.is_good or goal.tolerance <= LEAST_TOLERANCE:
+        if not is_promising:
             break
         if built.error.upper > tolerance:
             goal = replace(goal, tolerance=goal.tolerance / 2)
         else:
-            goal = replace(goal, overshoot=goal.overshoot / 2)
-    raise ToleranceNotMet(_shortfall(built, tolerance, overshoot, at_floor=found.is_good), built)
+            goal = replace(goal, overshoot=goal.overshoot * 0.7, fineness=3 * goal.fineness)
+    if built.error.upper <= tolerance and not insist:
+        return built
+    raise ToleranceNotMet(
+        _shortfall(built, tolerance, overshoot, at_floor=fit.goal.tolerance <= LEAST_TOLERANCE), built
+    )
 
 
 def to_width(target: Target, width: int, overshoot: Fraction, digits: int) -> Built:
@@ -56,18 +62,18 @@ def _searched(problem: Problem, goal: Goal) -> Fit:
     found = grown(staircase, in_doubles, most_neurons(in_doubles))
     if found.is_good and goal.tolerance < LEAST_IN_DOUBLES:
         if found.neurons > most_neurons(goal):
-            return replace(found, misfit=math.inf)
+            return found
         found = grown(staircase, goal, most_neurons(goal), least=found.neurons // 2)
-    if not found.is_good:
+    if not found.is_good or goal.tolerance <= LEAST_TOLERANCE:
         return found
     best = smallest(found)
     # Kinks may be too mild to be worth their steps.
     sides = goal.sampler.one_sided(problem.places)
     jumps = [place for place, (a, b) in zip(problem.places, sides, strict=True) if abs(a - b) > LEAST_IN_DOUBLES]
     if len(jumps) < len(problem.places) and goal.tolerance >= LEAST_IN_DOUBLES:
-        rival = grown(problem.staircase(jumps), goal, min(_total(best), most_neurons(goal)))
-        if rival.is_good:
-            return min(best, smallest(rival), key=_total)
+        fewer_steps, most = problem.staircase(jumps), min(_total(best), most_neurons(goal))
+        if grown(fewer_steps, goal, most, least=most).is_good:
+            return min(best, smallest(grown(fewer_steps, goal, most)), key=_total)
     return best
 
 
@@ -92,7 +98,7 @@ def _shortfall(built: Built, tolerance: Fraction, overshoot: Fraction, *, at_flo
         return f"the overshoot is {found} of the range, not {wanted}; {reached}. Allow more overshoot"
     cause = (
         f"Fits stop at {LEAST_TOLERANCE:g} of the target's size"
-        if at_floor and built.error.upper > 4 * tolerance
+        if at_floor
         else "A root singularity, a narrow peak, fast oscillation or a tight overshoot needs too wide a last layer"
     )
     return f"the tolerance {decimal_text(tolerance, 3)} was not met; {reached}. {cause}; ask for a larger tolerance"
