@@ -7,12 +7,13 @@ from math import factorial, prod
 from operator import mul
 
 from proofs_check.fourier import paper
-from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, worked_out
+from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, identities
 from verify import (
     And,
     Eq,
     Equation,
     Expr,
+    ExprLike,
     Family,
     Statement,
     as_expr,
@@ -74,8 +75,7 @@ def bell_polynomials(m: int, z: Family, *, shift: int = 0) -> Statement:
     """The paper's recursion gives the partial Bell polynomials in $z_s = z^{(s)}(x)$, entry by entry."""
     slopes = _slopes(z, m)
     rows = enumerate(fourier.chain_rule_formulas(slopes))
-    differences = (_entry(s, j, row[j]) - bell(s, j + shift, slopes) for s, row in rows for j in range(s + 1))
-    return And(*(Eq(difference, 0) for difference in dict.fromkeys(worked_out(each, m) for each in differences)))
+    return identities(((_entry(s, j, w[j]), bell(s, j + shift, slopes)) for s, w in rows for j in range(s + 1)), m)
 
 
 @paper.claim("lemma-4/triangular", covers="Lemma 4")
@@ -85,10 +85,9 @@ def bell_polynomials(m: int, z: Family, *, shift: int = 0) -> Statement:
 def triangular(m: int, z: Family, *, shift: int = 0) -> Statement:
     r"""$A(x)$ is lower triangular with diagonal $z'(x)^s$, so it is invertible wherever $z' \ne 0$."""
     rows = list(enumerate(fourier.chain_rule_formulas(_slopes(z, m))))
-    return And(
-        *(Eq(_entry(s, s, row[s]), z[1] ** (s + shift)) for s, row in rows),
-        *(Eq(_entry(s, j, row[j]), 0) for s, row in rows for j in range(s + 1, m + 1)),
-    )
+    diagonal = [(_entry(s, s, row[s]), z[1] ** (s + shift)) for s, row in rows]
+    above = [(_entry(s, j, row[j]), 0) for s, row in rows for j in range(s + 1, m + 1)]
+    return identities([*diagonal, *above], m)
 
 
 @cache
@@ -111,10 +110,10 @@ def chain_rule(s: int, omega: Expr, z: Family, *, shift: int = 0) -> Statement:
     Only the derivatives $z_s$ of $z$ at the point matter, so $z$ is its Taylor polynomial there. With
     $H(y) = e^{\omega y}$ each column gets its own power of $\omega$, so every entry is determined.
     """
-    direct = _exponential_derivative(_slopes(z, HIGHEST_ORDER), s)
+    direct = _exponential_derivative(_slopes(z, HIGHEST_ORDER if s > 2 else 2), s)
     row = fourier.chain_rule_formulas(_slopes(z, s))[s]
     through_matrix = total(_entry(s, j, w) * omega ** (j + shift) for j, w in enumerate(row))
-    return Eq(worked_out(named(f"w^{{({s})}}", substitute(direct, {"x": 0})) - through_matrix, s), 0)
+    return identities([(named(f"w^{{({s})}}", substitute(direct, {"x": 0})), through_matrix)], s)
 
 
 @cache
@@ -136,7 +135,8 @@ def matrix(m: int, x: Expr, *, orientation: int = 1) -> Statement:
     """
     rows = enumerate(fourier.chain_rule_matrix(m, "sign(x) + sin(x)").tolist())
     slopes = [diff(orientation * fourier.inner_function(x), x, s) for s in ORDERS[1:]]
-    return And(*(Eq(_entry(s, j, from_sympy(w)), bell(s, j, slopes)) for s, row in rows for j, w in enumerate(row)))
+    pairs = ((_entry(s, j, from_sympy(w)), bell(s, j, slopes)) for s, row in rows for j, w in enumerate(row))
+    return identities(pairs, m)
 
 
 @paper.claim("lemma-4/one-sided-matrices", uses=[bell_polynomials], covers="Lemma 4")
@@ -147,43 +147,35 @@ def one_sided_matrices(m: int, *, wave: Callable[[Expr], Expr] = sin) -> Stateme
 
     Both have determinant 1. Each lower order is a leading block of the highest.
     """
-    parts = []
+    pairs: list[tuple[Expr, ExprLike]] = []
     for side, place in SIDES.items():
         found = fourier.one_sided_matrix(m, side)
         jet = [at_zero(side + wave(x), s) for s in range(m + 1)]
-        parts.append(Eq(named(rf"\det A({place})", int(found.to_DM().det())), 1))
-        parts += [
-            Eq(named(f"z^{{({s})}}({place})", z), jet[s]) for s, z in enumerate(fourier.inner_derivatives(m, side))
-        ]
-        parts += [
-            Eq(named(f"w_{{{j}}}^{{{s}}}({place})", as_expr(w)), gathered(bell(s, j, jet[1:])))
+        pairs.append((named(rf"\det A({place})", int(found.to_DM().det())), 1))
+        pairs += [(named(f"z^{{({s})}}({place})", z), jet[s]) for s, z in enumerate(fourier.inner_derivatives(m, side))]
+        pairs += [
+            (named(f"w_{{{j}}}^{{{s}}}({place})", as_expr(w)), bell(s, j, jet[1:]))
             for s, row in enumerate(found.tolist())
             for j, w in enumerate(row)
         ]
-    return And(*parts)
+    return identities(pairs, m)
 
 
-def jump_conditions_met(
+def jump_conditions_for(
     data: dict[int, list[Expr]], inner: dict[int, Expr] | None = None, *, skip: int = 1
-) -> Statement:
-    """Equation (26), with q differentiated term by term and not through A. ``inner`` is z on each side."""
+) -> list[tuple[Expr, Expr]]:
+    """The sides of (26), with q differentiated term by term and not through A. ``inner`` is z on each side."""
     m = len(data[1]) - 1
     branches = inner or {side: side + sin(x) for side in SIDES}
     below, above = ([at_zero(branches[side], s).payload for s in range(m + 1)] for side in SIDES)
     modes = fourier.jump_modes(data[-1], data[1], inner=(below, above) if inner else None)
 
-    def q(s: int, z: Expr) -> Expr:
+    def q(s: int, side: int) -> Expr:
+        z = branches[side]
         terms = (a * _wave_at_zero(sin, n, z, s) + b * _wave_at_zero(cos, n, z, s) for n, a, b in modes)
-        value = skip * at_zero(z, s) + total(terms)
-        return worked_out(value, m) if value.variables else value
+        return named(f"q^{{({s})}}({SIDES[side]})", skip * at_zero(z, s) + total(terms))
 
-    return And(
-        *(
-            Eq(named(f"q^{{({s})}}({place})", q(s, branches[side])), datum)
-            for side, place in SIDES.items()
-            for s, datum in enumerate(data[side])
-        )
-    )
+    return [(q(s, side), datum) for side in SIDES for s, datum in enumerate(data[side])]
 
 
 @cache
@@ -200,7 +192,7 @@ def jump_conditions(m: int, alpha: Family, beta: Family, *, skip: int = 1) -> St
 
     $H$ comes from the two triangular systems and Proposition 3. The check differentiates $q$ without using $A$.
     """
-    return jump_conditions_met(by_side(m, alpha, beta), skip=skip)
+    return identities(jump_conditions_for(by_side(m, alpha, beta), skip=skip), m)
 
 
 OTHER_INNER_FUNCTIONS = {
@@ -215,7 +207,7 @@ OTHER_INNER_FUNCTIONS = {
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def other_inner_functions(z: dict[int, Expr], m: int, alpha: Family, beta: Family, *, skip: int = 1) -> Statement:
     """The lemma allows any $z$ with that jump and a slope on each side. Symbolic data meet (26) for these too."""
-    return jump_conditions_met(by_side(m, alpha, beta), z, skip=skip)
+    return identities(jump_conditions_for(by_side(m, alpha, beta), z, skip=skip), m)
 
 
 @paper.wording("lemma-4/degree")

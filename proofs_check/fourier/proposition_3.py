@@ -7,7 +7,7 @@ from typing import Any
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, dot, split, wave
-from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, worked_out
+from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, identities
 from verify import (
     And,
     Balls,
@@ -103,12 +103,9 @@ def interpolation(m: int, alpha: Family, beta: Family, *, mirror: int = 1) -> St
     """
     data = by_side(m, alpha, beta)
     modes = fourier.hermite_modes(*data.values())
-    return And(
-        *(
-            Eq(named(f"H^{{({s})}}({end})", worked_out(_derivative(modes, s, mirror * end), m)), datum)
-            for end in data
-            for s, datum in enumerate(data[end])
-        )
+    conditions = [(end, s, datum) for end in data for s, datum in enumerate(data[end])]
+    return identities(
+        ((named(f"H^{{({s})}}({end})", _derivative(modes, s, mirror * end)), datum) for end, s, datum in conditions), m
     )
 
 
@@ -122,13 +119,17 @@ def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> St
     Here $a_n$ and $b_n$ are the sine and cosine amplitudes of that real $H$, and Theorems 2 and 3 need it to be real.
     The coefficients are linear in the data, so they also solve the problem for complex data.
     """
-    coefficients, parts = _coefficients(m), []
+    coefficients, pairs = _coefficients(m), []
     for n, sine, cosine in fourier.hermite_modes(*by_side(m, alpha, beta).values()):
         a, b = named(f"a_{{{n}}}", sine), named(f"b_{{{n}}}", cosine)
-        for k, turn in ((n, conjugate), (-n, 1)):
-            c = coefficients[k].named(f"c_{{{k}}}")
-            parts += [Eq(worked_out(2 * c.real - b, m), 0), Eq(worked_out(2 * c.imaginary - turn * a, m), 0)]
-    return And(*parts)
+        c, mirrored = (coefficients[k].named(f"c_{{{k}}}") for k in (n, -n))
+        pairs += [
+            (c.real, b / 2),
+            (c.imaginary, conjugate * a / 2),
+            (mirrored.real, b / 2),
+            (mirrored.imaginary, a / 2),
+        ]
+    return identities(pairs, m)
 
 
 @cache
@@ -165,12 +166,11 @@ def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statemen
 
     The claims that this one uses show it up to $m = 12$. For the listed orders the product is also multiplied out.
     """
-    conditions, parts = fourier.hermite_system(m), []
+    conditions, pairs = fourier.hermite_system(m), []
     for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):
-        product = dot(map(split, row), _coefficients(m).values())
-        found = Complex(worked_out(product.real, m), worked_out(product.imaginary, m))
-        parts.append(found.named(f"(Mc)_{{{index}}}").equals(split(scale * datum)))
-    return And(*parts)
+        product = dot(map(split, row), _coefficients(m).values()).named(f"(Mc)_{{{index}}}")
+        pairs += [(product.real, split(scale * datum).real), (product.imaginary, as_expr(0))]
+    return identities(pairs, m)
 
 
 def _drawn_data() -> Any:

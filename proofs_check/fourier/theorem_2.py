@@ -19,6 +19,8 @@ from proofs_check.fourier._examples import (
 from verify import (
     And,
     Argument,
+    Balls,
+    Enclosure,
     Eq,
     Expr,
     ExprLike,
@@ -32,6 +34,7 @@ from verify import (
     diff,
     enclose,
     enclosed,
+    evaluate,
     for_each,
     forall,
     fourier,
@@ -48,7 +51,7 @@ from verify import (
 from verify.fourier import Neuron, hermite_modes, modes_formula
 
 WIDTHS = (1, 6, 25)
-ROUNDING = Rational(1, 10**12)  # room for a network's weights, which are rounded to 17 digits
+ROUNDING = Rational(1, 10**12)  # room for the widths of the enclosures that a network's weights are
 
 
 @cache
@@ -58,13 +61,11 @@ def remainder_bound(case: Case, order: int, *, jump: bool) -> Expr:
     return enclosed(rf"\|g^{{({order})}}\|_\infty" if order else r"\|g\|_\infty", size)
 
 
-def largest_weight(neurons: Iterable[Neuron], *, terms: int = 2) -> Expr:
-    """The largest complex coefficient, where a real neuron with a frequency stands for this many complex terms."""
-
-    def squared(unit: Neuron) -> Expr:
-        return (unit.sine**2 + unit.cosine**2) / (1 if rational_value(unit.frequency) == 0 else terms**2)
-
-    return named(r"\max_k |c_k|", sqrt(Max(*map(squared, neurons))))
+def largest_weight(name: str, *, paired: Iterable[Neuron] = (), whole: Iterable[Neuron] = ()) -> Expr:
+    """The largest complex coefficient. A ``paired`` neuron stands for two conjugate terms, unless it is constant."""
+    shares = {unit: 1 if rational_value(unit.frequency) == 0 else 2 for unit in paired} | dict.fromkeys(whole, 1)
+    squares = ((abs(unit.sine) ** 2 + abs(unit.cosine) ** 2) / terms**2 for unit, terms in shares.items())
+    return enclosed(rf"\max |c({name})|", Enclosure.from_arb(evaluate(sqrt(Max(*squares)), Balls(BITS))))
 
 
 def has_frequencies(neurons: Iterable[Neuron], wanted: Iterable[Expr], latex: str) -> Statement:
@@ -127,7 +128,8 @@ def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
     r"""At $W$ = 1, 6 and 25, no coefficient passes $D_m = \max(d_m, \|g\|_\infty)$, where $d_m$ bounds those of $H$."""
     built = [fourier.construct(f.f, m=f.m, W=W) for W in WIDTHS]
     D = named("D_m", Max(largest_coefficient("d_m", built[0].end_waves(BITS)), remainder_bound(f, 0, jump=False)))
-    return And(*(largest_weight(one.network().layers[0].x) <= share * D + ROUNDING for one in built))
+    sizes = (largest_weight(f"F_{{{one.W}}}", paired=one.network().layers[0].x) for one in built)
+    return And(*(size <= share * D + ROUNDING for size in sizes))
 
 
 @paper.claim("theorem-2/frequencies", uses=[proposition_1.term_count], covers="Theorem 2")

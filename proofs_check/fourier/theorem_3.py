@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from proofs_check.fourier import lemma_4, paper, proposition_1, theorem_2
+from proofs_check.fourier import lemma_4, paper, proposition_1, theorem_1, theorem_2
 from proofs_check.fourier._examples import (
     BITS,
     DIGITS,
@@ -41,6 +41,7 @@ from verify import (
     reals,
     sampled,
     sign,
+    simplify,
     sin,
     sqrt,
     substitute,
@@ -103,7 +104,8 @@ def step_1_inner_function(x: Expr, *, slope: int = 1) -> Statement:
 @for_each(f=PIECEWISE)
 def step_1_jumps(f: Case, *, skip: int = 1) -> Statement:
     """Step 1: $q = z + H(z)$ has the one-sided derivatives of $f$ at 0, in exact arithmetic for the listed targets."""
-    return lemma_4.jump_conditions_met({side: f.derivatives(0, side) for side in (-1, 1)}, skip=skip)
+    sides = lemma_4.jump_conditions_for({side: f.derivatives(0, side) for side in (-1, 1)}, skip=skip)
+    return And(*(Eq(named(of_q.payload, simplify(of_q)), simplify(of_f)) for of_q, of_f in sides))
 
 
 @paper.claim("theorem-3/step-2-residual", uses=[step_1_jumps], covers=["Theorem 3", "Definition 2"])
@@ -113,7 +115,8 @@ def step_2_residual(f: Case, *, extra: int = 0) -> Statement:
     """Step 2: $r = f - q$ has no jump at 0 up to order $m$, once $r(0)$ is taken to be its limit.
 
     Step 1 shows that exactly. Here the construction that the errors are measured on agrees to 12 decimals, and its
-    $g$, which is $r$ less the Hermite part of $R_W$, vanishes to order $m$ at both ends.
+    $g$, which is $r$ less the Hermite part of $R_W$, vanishes to order $m$ at both ends. The paper's $C_b^m$ is not
+    defined, and must mean the class of Definition 1.
     """
 
     def jet(point: int, side: int, place: str) -> list[Expr]:
@@ -133,7 +136,7 @@ def step_3_shallow(f: Case, *, extra: int = 0) -> Statement:
     return And(*(term <= width_constant(f) * W ** (-f.m - extra + HALF) for W, term in terms.items()))
 
 
-@paper.claim("theorem-3/step-4-sign", covers=["Theorem 3", "(28)"])
+@paper.claim("theorem-3/step-4-sign", uses=[theorem_1.rate], covers=["Theorem 3", "(28)"])
 @must_refute(C=Rational(9, 10))
 @for_each(L=wider([1, 2, 4, 12, 30], thorough=[3, 8, 20, 60]))
 def step_4_sign(L: int, *, C: Expr = C_2) -> Statement:
@@ -144,7 +147,7 @@ def step_4_sign(L: int, *, C: Expr = C_2) -> Statement:
     network = sign_network(L)
     return And(
         sign_error(L) <= C * 2 ** (-as_expr(L) / 2),
-        theorem_2.largest_weight((unit for layer in network.layers for unit in layer.neurons), terms=1) <= 1,
+        theorem_2.largest_weight(f"S_{{{L}}}", whole=[unit for layer in network.layers for unit in layer.neurons]) <= 1,
     )
 
 

@@ -50,8 +50,8 @@ OWN_INTERPOLANT = Case("10*(cos(pi*x/4) - cos(3*pi*x/4))", 1)
 
 def _largest_in_network(f: Case, W: int, L: int) -> Expr:
     *hidden, final = built(f, W, L).network().layers
-    in_hidden = largest_weight((unit for layer in hidden for unit in layer.neurons), terms=1)
-    return named(rf"\max |c(F_{{{W},{L}}})|", Max(in_hidden, largest_weight(final.neurons)))
+    early = [unit for layer in hidden for unit in layer.neurons]
+    return largest_weight(f"F_{{{W},{L}}}", paired=final.neurons, whole=early)
 
 
 def _printed_bound(f: Case) -> Expr:
