@@ -1,0 +1,182 @@
+"""Remark 3 asks whether, with several jumps, the frequencies can be independent of where the jumps are. They can."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, reduce
+from itertools import pairwise
+from math import factorial
+from operator import mul
+from typing import Any
+
+from proofs_check.fourier import paper
+from verify import (
+    And,
+    Enclosure,
+    Eq,
+    Expr,
+    ExprLike,
+    FourierNetwork,
+    Rational,
+    Series,
+    Statement,
+    as_target,
+    between,
+    closed,
+    cos,
+    enclosed,
+    evaluate,
+    for_each,
+    forall,
+    fourier,
+    indexed,
+    must_refute,
+    named,
+    pi,
+    reals,
+    sign,
+    sin,
+    total,
+    variable,
+    wider,
+)
+
+_INTERVAL = closed(-1, 1)
+_BITS = 512
+_DEPTH = 40
+
+PLACES = {
+    "-1/2, 1/3": (Fraction(-1, 2), Fraction(1, 3)),
+    "0.3, 0.31": (Fraction(30, 100), Fraction(31, 100)),
+    "-0.9, 0, 0.6": (Fraction(-9, 10), Fraction(0), Fraction(6, 10)),
+}
+
+
+@paper.claim("several-jumps/factor-sign")
+@must_refute(slope=Rational(51, 100))
+@forall(d=closed(0, 2))
+def factor_sign(d: Expr, *, slope: ExprLike = Fraction(1, 2)) -> Statement:
+    r"""A jump's factor is odd about the jump, and at a distance $d$ to its right lies between $d/2$ and 1.
+
+    So the product $P(x) = \prod_j \sin(\pi (x - x_j)/4)$ maps $[-1, 1]$ into itself, changes sign at the jumps and
+    nowhere else, and grows at least linearly away from them.
+    """
+    return between(slope * d, fourier.jump_factor(d, 0), 1) & Eq(fourier.jump_factor(-d, 0), -fourier.jump_factor(d, 0))
+
+
+@paper.claim("several-jumps/one-more-factor")
+@must_refute(parts=2)
+@forall(n=reals(), a=reals(), b=reals(), c=reals(), x=reals())
+def one_more_factor(n: Any, a: Expr, b: Expr, c: Expr, x: Expr, *, parts: int = 4) -> Statement:
+    r"""A jump at $c$ turns a neuron of frequency $n\pi/4$ into two of frequencies $(n \pm 1)\pi/4$ and half the size.
+
+    The place $c$ enters the amplitudes alone. This is the step of an induction on the number $J$ of jumps: $P$ is
+    one layer with the frequencies $(J - 2k)\pi/4$, whose amplitudes add up to at most 1 in modulus.
+    """
+    mode = fourier.Mode(n, a, b)
+    products = fourier.times_jump_factor(mode, c)
+    return And(
+        Eq(fourier.modes_formula([mode], x) * fourier.jump_factor(x, c), fourier.modes_formula(products, x)),
+        *(Eq(parts * (new.sine**2 + new.cosine**2), a**2 + b**2) for new in products),
+    )
+
+
+@paper.claim("several-jumps/first-layer", uses=[one_more_factor])
+@must_refute(shift=Rational(1, 100))
+@for_each(J=wider([1, 2, 3], thorough=[4, 5]))
+@forall(c=indexed(_INTERVAL), x=_INTERVAL)
+def first_layer(J: int, c: Any, x: Expr, *, shift: Expr | None = None) -> Statement:
+    r"""The first layer as it is built, with $\lfloor J/2 \rfloor + 1$ neurons, equals $P$ for all places $c_j$."""
+    places = [c[j] for j in range(J)]
+    layer = fourier.modes_formula(fourier.product_modes(places), x if shift is None else x + shift)
+    return Eq(named("f_1", layer, x), reduce(mul, (fourier.jump_factor(x, place) for place in places)))
+
+
+@paper.claim("several-jumps/distinct-nodes")
+@must_refute(height=Rational(4, 5))
+@forall(s=_INTERVAL, t=_INTERVAL)
+def distinct_nodes(s: Expr, t: Expr, *, height: ExprLike = 1) -> Statement:
+    r"""The limits $\pm 1 + \sin x_j$ of $z = \mathrm{sgn}\, P + \sin x$ are $2J$ different points of $(-2, 2)$.
+
+    The sine increases on $[-1, 1]$, and the two families do not meet. An even number of nodes within one antiperiod
+    of the frequencies $(2k+1)\pi/4$ is what Proposition 2 needs, and $z' \ne 0$ is what Lemma 4 needs.
+    """
+    return And(cos(s) > 0, between(-2, sin(s) - height, sin(t) + height, 2, strict=True))
+
+
+def _square_wave(places: Sequence[Fraction]) -> Expr:
+    return reduce(mul, (sign(variable("x") - place) for place in places))
+
+
+@cache
+def _depth_error(places: tuple[Fraction, ...]) -> Enclosure:
+    return fourier.network_error(fourier.square_wave_network(places, _DEPTH), _square_wave(places), digits=4)
+
+
+@paper.claim("several-jumps/depth-rate", uses=[factor_sign])
+@must_refute(base=3)
+@for_each(places=PLACES)
+def depth_rate(places: tuple[Fraction, ...], *, base: int = 2) -> Statement:
+    r"""The steps $\phi$ take $P$ to its sign with a squared $L^2$ error of at most $2J \, 2^{-L}/c$, here at $L = 40$.
+
+    With jumps at least $\delta$ apart, $|P|$ is at least $c = (\delta/4)^{J-1}/2$ times the distance to the nearest.
+    The bound is then the last step of Theorem 1, on each side of each jump.
+    """
+    separation = min(right - left for left, right in pairwise(places))
+    c = Rational((separation / 4) ** (len(places) - 1) / 2)
+    error = enclosed(r"\|\mathrm{sgn}\, P - S_L\|_2", _depth_error(places))
+    return error**2 <= 2 * len(places) / (c * Rational(base) ** _DEPTH)
+
+
+def _target(places: Sequence[Fraction]) -> Expr:
+    """Its value and all its derivatives jump at each place."""
+    x = variable("x")
+    return sum((sign(x - place) / (x + j + 2) for j, place in enumerate(places)), cos(pi * x))
+
+
+@cache
+def _network(places: tuple[Fraction, ...], m: int) -> FourierNetwork:
+    return fourier.jump_matching_network(_target(places), m=m, L=_DEPTH, bits=_BITS)
+
+
+def _frequencies(network: FourierNetwork) -> list[Expr]:
+    return [neuron.frequency for layer in network.layers for neuron in layer.neurons]
+
+
+def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
+    """The one-sided derivatives of f - q up to this order, added in modulus, from the last layer's own formula."""
+    x, taylor = variable("x"), Series(_BITS, order + 1)
+    target, gaps = as_target(_target(places)), []
+    for place in places:
+        for side in (-1, 1):
+            level = reduce(mul, (side if other == place else 1 if place > other else -1 for other in places))
+            q = evaluate(
+                _network(places, m).layers[-1].formula(x, level + sin(x)), taylor, {"x": taylor.variable(place)}
+            )
+            with taylor.scope():
+                limits = target.derivatives(place, side, order, _BITS)
+                gaps += [Enclosure.from_arb(abs(limit - q[s] * factorial(s))) for s, limit in enumerate(limits)]
+    return Enclosure(sum(gap.lower for gap in gaps), sum(gap.upper for gap in gaps))
+
+
+@paper.sharper(
+    "several-jumps/fixed-frequencies",
+    uses=[first_layer, distinct_nodes, depth_rate],
+    assumes="Theorem 2, for the residual that is left once the jumps are matched",
+    cites="Delvos, for all nodes and orders",
+    covers="Remark 3",
+)
+@must_refute(more_derivatives=1)
+@for_each(places=PLACES, m=wider([1, 3], thorough=[2, 4, 6]))
+def fixed_frequencies(places: tuple[Fraction, ...], m: int, *, more_derivatives: int = 0) -> Statement:
+    r"""With several jumps, the frequencies need depend only on how many there are, which settles Remark 3.
+
+    The network $Z_L + H(Z_L)$ has the same frequencies as the one for equally spaced jumps, and its limit $q$ matches
+    $f, \dots, f^{(m)}$ on both sides of every jump. So $f - q$ has $m$ derivatives, and Steps 3 to 6 of Theorem 3 give
+    (25) as before. The first layer has $\lfloor J/2 \rfloor + 1$ neurons and $H$ has $J(m+1)$. The amplitudes of $H$
+    and the constant $C_m$ do depend on the places, and grow without bound as two jumps come together.
+    """
+    evenly = tuple(Fraction(2 * j + 2, len(places) + 1) - 1 for j in range(len(places)))
+    pairs = zip(_frequencies(_network(places, m)), _frequencies(_network(evenly, m)), strict=True)
+    mismatch = enclosed(r"\sum |(f - q)^{(s)}(x_j^\pm)|", _mismatch(places, m, m + more_derivatives))
+    moved = named(r"\sum |\omega - \omega_{\mathrm{even}}|", total(abs(one - other) for one, other in pairs))
+    return And(mismatch < Rational(1, 10**50), Eq(moved, 0))
