@@ -1,6 +1,7 @@
 from .bounds import integral_bound as integral_bound
 from .bounds import note_peak as note_peak
 from .bounds import sharp_peak as sharp_peak
+from .circuit import network_of as network_of
 from .gates import clip as clip
 from .gates import gated_by_minimum as gated_by_minimum
 from .gates import minimum as minimum
@@ -8,6 +9,7 @@ from .gates import multiply as multiply
 from .gates import product_error as product_error
 from .gates import ramp as ramp
 from .gates import relu as relu
+from .gates import sharpen as sharpen
 from .gates import square as square
 from .gates import tooth as tooth
 from .geometry.arrangement import Arrangement as Arrangement

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from flint import fmpq
 
@@ -13,14 +15,19 @@ from verify.relu.network import NEURONS, Layer, ReluNetwork
 _Row = tuple[tuple[tuple[int, fmpq], ...], fmpq]  # a neuron's weights, by column, and its bias
 
 
-class Circuit:
-    """The neurons made so far, by depth. Equal neurons are made once.
+def network_of(function: Callable[..., Any], dimension: int, *, radius: Fraction = Fraction(1)) -> ReluNetwork:
+    """The weights of a function written with sums, rational multiples and `relu`.
 
-    >>> circuit = Circuit(1)
-    >>> (x,) = circuit.inputs
-    >>> circuit.network(x.relu() + (-x).relu(), radius=Fraction(1)).exact([Fraction(-1, 3)])
+    >>> from verify.relu import relu
+    >>> network_of(lambda x: relu(x) + relu(-x), 1).exact(["-1/3"])
     Fraction(1, 3)
     """
+    circuit = _Circuit(dimension)
+    return circuit.network(function(*circuit.inputs), radius=radius)
+
+
+class _Circuit:
+    """The neurons made so far, by depth. Equal neurons are made once."""
 
     def __init__(self, dimension: int) -> None:
         self.inputs = [Signal(self, 0, {k: fmpq(1)}, fmpq(0)) for k in range(dimension)]
@@ -56,7 +63,7 @@ class Circuit:
 class Signal:
     """An affine function of the neurons at one depth; depth 0 is the input."""
 
-    circuit: Circuit
+    circuit: _Circuit
     depth: int
     weights: dict[int, fmpq]
     bias: fmpq

@@ -11,7 +11,7 @@ from itertools import count
 
 from verify.arithmetic import decimal_text
 from verify.relu.cells import Cell, side_function
-from verify.relu.circuit import Circuit
+from verify.relu.circuit import network_of
 from verify.relu.gates import Value, affine, gated_by_minimum, gated_by_product, product_error, ramp, total
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.polytopes import Affine, Polytope
@@ -67,7 +67,7 @@ class Construction:
         products = open_gates * len(self._sides)
         return next(m for m in count() if not self.eta or products * self.limit * product_error(m) <= self.eta)
 
-    def output(self, coordinates: Sequence[Value]) -> Value:
+    def output(self, *coordinates: Value) -> Value:
         inputs = [coordinates[k] for k in self.axes]
         gates = [{sign: ramp(affine(function, inputs)) for sign, function in side.items()} for side in self._sides]
         terms = []
@@ -82,8 +82,7 @@ class Construction:
 
     def network(self) -> ReluNetwork:
         arrangement = self.problem.arrangement
-        circuit = Circuit(arrangement.dimension)
-        return circuit.network(self.output(circuit.inputs), radius=arrangement.radius)
+        return network_of(self.output, arrangement.dimension, radius=arrangement.radius)
 
     def pieces(self) -> Iterator[Piece]:
         """They tile the box. Each says how far the products can take the network from its ideal form there."""

@@ -48,13 +48,18 @@ def tooth(t: Value) -> Value:
     return 2 * relu(t) - 4 * relu(t - HALF)
 
 
+def sharpen(estimate: Value, wave: Value, weight: Value) -> tuple[Value, Value]:
+    """One layer of the squaring network. The estimate is never negative, so its ReLU only carries it along."""
+    finer = tooth(wave)
+    return relu(estimate) - finer * weight, finer
+
+
 def square(t: Value, teeth: int) -> Value:
     """The interpolant of t^2 at the multiples of 2^-teeth in [0, 1]: too large by at most `product_error`."""
-    result = wave = t
+    estimate = wave = t
     for step in range(1, teeth + 1):
-        wave = tooth(wave)
-        result = relu(result) - wave * Fraction(1, 4**step)
-    return result
+        estimate, wave = sharpen(estimate, wave, Fraction(1, 4**step))
+    return estimate
 
 
 def multiply(u: Value, v: Value, teeth: int) -> Value:

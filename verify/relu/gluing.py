@@ -11,7 +11,7 @@ from typing import Any
 from verify.arithmetic import Enclosure, ball, decimal_text, enclose, precision
 from verify.errors import InputError, NotReached
 from verify.files import PathLike
-from verify.formula import Expr, enclosed
+from verify.formula import Expr, ExprLike, as_expr, enclosed
 from verify.relu.bounds import integral_bound, note_peak, sharp_peak
 from verify.relu.cells import Cell, cells_of, involved_axes
 from verify.relu.construction import Construction
@@ -64,6 +64,14 @@ class Glued:
     def exact(self) -> Fraction | None:
         """The integral of |network - f|^p, where it is known exactly."""
         return None if self.integral.width else self.integral.lower
+
+    def regional(self, cell: str, *coordinates: ExprLike) -> Expr:
+        """The network g_j of the cell with this sign pattern, before clipping, as a formula."""
+        construction = self.construction
+        for candidate, regional in zip(construction.cells, construction.regionals, strict=True):
+            if candidate.label == cell:
+                return as_expr(regional([as_expr(coordinates[k]) for k in construction.axes]))
+        raise InputError(f'there is no cell "{cell}"')
 
     def __repr__(self) -> str:
         return f"Glued(error={self.error.text()}, bound={self.bound.text()}, network={self.network})"

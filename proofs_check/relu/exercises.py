@@ -1,0 +1,81 @@
+"""Answers to the five closing questions."""
+
+from proofs_check.relu import paper
+from proofs_check.relu._notation import glued, x
+from proofs_check.relu.example_1 import F, f, squared_error
+from proofs_check.relu.example_2 import AXES, DELTA, area
+from proofs_check.relu.theorem import slicing
+from verify import (
+    And,
+    Argument,
+    Eq,
+    Expr,
+    ExprLike,
+    Implies,
+    Max,
+    Ne,
+    Piecewise,
+    Rational,
+    Statement,
+    because,
+    by_pieces,
+    closed,
+    forall,
+    integers,
+    left_open,
+    must_refute,
+    named,
+    positive,
+    reals,
+    sign,
+    sqrt,
+)
+
+
+@paper.claim("exercises/open-cells", covers="Exercises")
+@must_refute(least=Rational(11, 10))
+@forall(x=closed(-1, 1), v=reals())
+def open_cells(x: Expr, v: Expr, *, least: ExprLike = 1) -> Statement:
+    """1. Whatever value $v$ the jump has at 0, both constants are exact on open cells; on closed ones, one errs by 1 or more."""
+
+    def target(t: Expr) -> Expr:
+        return named("f", Piecewise((-1, t < 0), (1, t > 0), (v, True)), t)
+
+    shared = target(Rational(0))
+    return Implies(Ne(x, 0), Eq(target(x), sign(x))) & (Max(abs(-1 - shared), abs(1 - shared)) >= least)
+
+
+@paper.claim("exercises/one-strip", uses=[slicing], cites="Fubini's theorem")
+@must_refute(sides=1)
+@forall(d=integers(1), a=positive(), R=positive(), delta=positive())
+def one_strip(d: Expr, a: Expr, R: Expr, delta: Expr, *, sides: ExprLike = 2) -> Argument:
+    r"""2. Slices of length $2\delta/|a_k|$, over a face of volume $(2R)^{d-1}$, give the bound for one strip."""
+    face = (2 * R) ** (d - 1)
+    return because(Implies(a >= 1 / sqrt(d), 2 * delta / a * face <= sides * delta * sqrt(d) * face), 1 / a <= sqrt(d))
+
+
+@paper.claim("exercises/square")
+@must_refute(exact="0.4")
+def square(*, exact: str = "0.39") -> Statement:
+    """3. The union has area 0.39, and the union bound is 0.4."""
+    added = area("|S_1|", AXES[:1]) + area("|S_2|", AXES[1:])
+    return Eq(area(rf"|A_{{{DELTA}}}|", AXES), Rational(exact)) & Eq(added, Rational("0.4"))
+
+
+@paper.claim("exercises/squared-error")
+@must_refute(answer="0.2")
+def at_three_tenths(*, answer: str = "0.4") -> Argument:
+    r"""4. At $\delta = 0.3$ the squared error is 0.4, both as an integral and as certified for the built network."""
+    error = squared_error(F(x, Rational("0.3")))
+    certified = named(r"\|N - f\|^2", glued("a jump", gate="one-sided").integral.upper)
+    return because(And(Eq(certified, Rational(answer)), Eq(error, certified)), by_pieces(error))
+
+
+@paper.claim("exercises/not-uniform")
+@must_refute(error=1)
+@forall(delta=left_open(0, 1))
+def not_uniform(delta: Expr, *, error: ExprLike = 1.5) -> Argument:
+    r"""5. The squared error falls with $\delta$, while the error at $\delta/4$ stays 3/2: the set shrinks, and the error on it does not."""
+    integral = squared_error(F(x, delta))
+    statement = Eq(abs(F(delta / 4, delta) - f(delta / 4)), error) & (integral <= 2 * delta)
+    return because(statement, by_pieces(integral, 0, delta))
