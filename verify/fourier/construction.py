@@ -18,12 +18,13 @@ from verify.errors import InputError
 from verify.formula import ExprLike, Interval, as_expr, parse, pi
 from verify.fourier.decomposition import Decomposition, Recipe, decomposition, require_class
 from verify.fourier.network import FourierNetwork, Layer, Neuron
+from verify.fourier.overshoot import excesses, overshoot_of
 from verify.fourier.rescaling import rescaled
 from verify.fourier.sign import sign_network
 from verify.fourier.sign_errors import sign_norm
 from verify.fourier.transition import transition
 from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH
-from verify.measure.extremes import maximum, measure_above
+from verify.measure.extremes import measure_above
 from verify.measure.model import Model
 from verify.measure.norms import Exponent, ExponentLike, as_exponent, norm, over_length, power
 from verify.measure.quantities import half_width
@@ -72,14 +73,12 @@ class Construction:
     def overshoot(self, *, digits: int = 15) -> Enclosure:
         """The furthest that the network gets from the band between f(x) and f(x) carried across the jump.
 
-        Any monotone passage through the jump stays in that band. With no jump in value this is the largest error.
-
         >>> construct("1 - abs(x)", m=1, W=40, L=30).overshoot().text(3)
         '0.608'
         """
         if self.theorem == 1:
             return Enclosure.exactly(0)
-        return refine(lambda bits: self._overshoot(self._excesses(bits), bits), digits=digits)
+        return refine(lambda bits: overshoot_of(self._error_model(bits), self.target, bits), digits=digits)
 
     def overshoot_width(self, *, threshold: ExprLike | str | None = None, digits: int = 15) -> Enclosure:
         """The length of the set where the overshoot exceeds the threshold, by default half its height."""
@@ -89,10 +88,9 @@ class Construction:
             raise InputError("the overshoot cannot be told from 0, so it has no width; give a threshold")
 
         def width(bits: int) -> arb:
-            excesses = self._excesses(bits)
-            return self._above(
-                excesses, self._overshoot(excesses, bits) / 2 if threshold is None else _level(threshold)
-            )
+            error = self._error_model(bits)
+            level = overshoot_of(error, self.target, bits) / 2 if threshold is None else _level(threshold)
+            return self._above(excesses(error, self.target, bits), level)
 
         return refine(width, digits=digits)
 
@@ -202,21 +200,8 @@ class Construction:
         with precision(self._parts(fine).precision):
             return self._difference(bits, fine, depth=self.L is not None)
 
-    def _excesses(self, bits: int) -> tuple[Model, Model]:
-        """How far the network is above the band, and how far below it."""
-        error = self._error_model(bits)
-        before, after = (self.target.derivatives(self.target.centre, side, 0, 2 * bits)[0] for side in (-1, 1))
-        jump, left, right = after - before, error.restricted(-1, 0), error.restricted(0, 1)
-        rise, fall = jump.max(0), (-jump).max(0)
-        return Model.joined([-left - rise, -right - fall]), Model.joined([left - fall, right - rise])
-
     def _above(self, models: Iterable[Model], level: arb) -> arb:
         return sum((measure_above(model, level) for model in models), arb(0)) * half_width(self.target)
-
-    @staticmethod
-    def _overshoot(excesses: Iterable[Model], bits: int) -> arb:
-        above, below = (maximum(excess, bits) for excess in excesses)
-        return above.max(below).max(0)
 
 
 def _level(threshold: ExprLike | str) -> arb:

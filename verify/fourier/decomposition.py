@@ -27,7 +27,8 @@ from verify.targets.taylor import as_derivatives, log2, padded
 
 SINE: list[Wave] = [(arb(1), arb(1), arb(0))]  # the sin(x) in z and in Z_L
 
-_ATTEMPTS = 6
+_MOST_PRECISION = 40_000
+_DWARFING_BITS = 192  # amplitudes this much larger than the target set the scale themselves
 
 
 @dataclass(frozen=True)
@@ -76,22 +77,26 @@ class Decomposition:
         self.jump_waves: list[Wave] = []
         self.end_waves: list[Wave] = []
         self._depths: dict[int, Depth] = {}
-        for _ in range(_ATTEMPTS if recipe.m is not None else 0):
-            with precision(self.precision):
-                self._interpolate(recipe.m or 0)
-                doubt = sum((a.rad() + b.rad() for _, a, b in self.jump_waves + self.end_waves), arb(0))
-            if (lost := log2(doubt / self.tolerance) + 8) <= 0:
-                break
-            self.precision += lost + GUARD_BITS
-        else:
-            if recipe.m is not None:
-                raise NotReached("the target's one-sided derivatives cannot be enclosed closely enough")
+        if recipe.m is not None:
+            self._interpolate(recipe.m, bits)
 
-    def _interpolate(self, m: int) -> None:
-        self.end_waves = []
-        if self.recipe.jump:
-            self.jump_waves = _waves(jump_balls(*(self.recipe.derivatives(0, s, m, self.precision) for s in (-1, 1))))
-        self.end_waves = _waves(hermite_balls(self.derivatives(-1, 1, m), self.derivatives(1, -1, m)))
+    def _interpolate(self, m: int, bits: int) -> None:
+        """Find H and H_r, raising the precision by as much as their ill-conditioned systems lose."""
+        while self.precision < _MOST_PRECISION:
+            with precision(self.precision):
+                self.end_waves = []
+                if self.recipe.jump:
+                    at_jump = (self.recipe.derivatives(0, side, m, self.precision) for side in (-1, 1))
+                    self.jump_waves = _waves(jump_balls(*at_jump))
+                self.end_waves = _waves(hermite_balls(self.derivatives(-1, 1, m), self.derivatives(1, -1, m)))
+                amplitudes = [value for _, *pair in self.jump_waves + self.end_waves for value in pair]
+                dwarfing = max(map(arb.abs_lower, amplitudes)) * arb(2) ** (-bits - _DWARFING_BITS)
+                self.tolerance = max(self.tolerance, dwarfing.lower())
+                lost = log2(sum(map(arb.rad, amplitudes), arb(0)) / self.tolerance) + 8
+            if lost <= 0:
+                return
+            self.precision += min(lost, self.precision) + GUARD_BITS
+        raise NotReached("the target's one-sided derivatives cannot be enclosed closely enough")
 
     def derivatives(self, place: int, side: int, order: int) -> list[arb]:
         """The one-sided derivatives of g at s = -1, 0 or 1."""
@@ -145,7 +150,7 @@ class Decomposition:
     def _depth_model(self, L: int) -> Model:
         """z + H(z) - Z_L - H(Z_L), where z - Z_L is the gap of the sign network."""
         steepest = sum((w * (abs(a) + abs(b)) for w, a, b in self.jump_waves), arb(1))
-        gap = transition(L, 32 * (log2(steepest / self.tolerance) // 32 + 1))
+        gap = transition(L, 32 * (max(log2(steepest / self.tolerance), 0) // 32 + 1))
         fine = self.tolerance / steepest
         z = apply_waves(SINE, Model.line(0, 1, 0, gap.layer.right), fine) + 1
 

@@ -11,8 +11,8 @@ from math import perm
 from flint import arb, arb_poly, ctx, fmpq
 
 from verify.arithmetic import Unresolved, ball, exact, hull, precision, to_fraction
-from verify.errors import NotReached
-from verify.formula import Expr, diff, number
+from verify.errors import InputError, NotReached
+from verify.formula import diff, number
 from verify.measure.model import Model, Panel, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
 from verify.targets.one_sided import End
@@ -24,6 +24,7 @@ _MOST_HALVINGS = 20_000
 _MOST_GERM_TERMS = 16
 _SURVEY_PANELS = 2_000
 _SURVEY_ORDER = 6
+_MOST_SIZE_BITS = 99_660
 _MOST_TURNS_BITS = 20  # sin(1/t) is followed for no more than 2^this turns
 _REFERENCE = (number(-1), number(1))
 
@@ -97,7 +98,10 @@ def magnitude(target: Target) -> arb:
                 size, bound = _survey(piece, start, stop)
                 seen = max(seen, size)
                 heapq.heappush(heap, (-bound, next(tickets), piece, start, stop))
-        return arb(2) ** log2(seen) if seen > 0 else arb(1)
+        exponent = log2(seen) if seen > 0 else 0
+    if abs(exponent) > _MOST_SIZE_BITS:
+        raise InputError("the target's size is outside 1e-30000 to 1e30000; rescale it")
+    return arb(2) ** exponent
 
 
 def _survey(piece: Piece, low: Fraction, high: Fraction) -> tuple[arb, arb]:
@@ -167,9 +171,7 @@ class _Frame:
             with precision(2 * bits):
                 return _Edge(outer, outer, self.expand(place.union(arb(outer)), 0, arb(1))[0])
         with precision(bits):
-            reach, poly, remainder = _near_singular(
-                end, diff(end.formula, "x", self._derivative), tolerance, self._scale()
-            )
+            reach, poly, remainder = _near_singular(end, self._derivative, tolerance, self._scale())
         bits += max(-log2(ball(reach)), 0)
         place, outer = self._locate(end, bits)
         with precision(2 * bits):
@@ -204,13 +206,18 @@ def _dyadic(value: arb, bits: int) -> fmpq:
     return fmpq(rounded.numerator, rounded.denominator)
 
 
-def _near_singular(end: End, formula: Expr, tolerance: arb, scale: arb) -> tuple[Fraction, arb_poly, arb]:
-    """A distance from the end within which ``scale`` times the formula is a polynomial in it, and the remainder."""
+def _near_singular(end: End, derivative: int, tolerance: arb, scale: arb) -> tuple[Fraction, arb_poly, arb]:
+    """A distance from the end within which ``scale`` times a derivative is a polynomial in it, and the remainder."""
+    if derivative:
+        end.derivatives(derivative)  # raises unless it has a limit
+    terms = min(ctx.prec // 32, _MOST_GERM_TERMS) + derivative
     try:
-        for germ in replace(end, formula=formula).germs(min(ctx.prec // 32, _MOST_GERM_TERMS)):
+        for found in replace(end, formula=diff(end.formula, "x", derivative)).germs(terms):
+            # The function is known to be bounded, so any negative powers are rounding.
+            germ = replace(found, terms={a: c for a, c in found.terms.items() if a >= 0})
             # What holds on a reach holds on a shorter one, so it is enough to lump the same terms again.
             shrinking = 0
-            while germ.valuation >= 0 and germ.order > 0 and shrinking < _MOST_HALVINGS:
+            while germ.order > 0 and shrinking < _MOST_HALVINGS:
                 shorter = replace(germ, reach=germ.reach / 2**shrinking)
                 poly, remainder = shorter.polynomial()
                 if remainder * scale <= tolerance:

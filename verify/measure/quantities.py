@@ -26,7 +26,7 @@ def integral(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosur
         lambda bits: _model(function, bits).integral() * half_width(function),
         digits=digits,
         nonnegative=False,
-        scale=lp_norm(function, p=1, digits=1).lower,
+        scale=lambda: lp_norm(function, p=1, digits=1).lower,
     )
 
 

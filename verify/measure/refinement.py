@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 
 from flint import arb
 
@@ -18,25 +19,29 @@ _MOST_BITS = 3_000
 
 
 def refine(
-    compute: Callable[[int], arb], *, digits: int, nonnegative: bool = True, scale: Fraction | None = None
+    compute: Callable[[int], arb], *, digits: int, nonnegative: bool = True, scale: Callable[[], Fraction] = Fraction
 ) -> Enclosure:
     """Call ``compute(bits)`` with rising accuracy until its result has these digits.
 
     A result that still holds 0 is returned as a bound once it is under 10^-(digits + 30) times both 1 and the
-    ``scale`` of the terms that cancel in it. With no scale it is pursued for 700 bits as well.
+    ``scale()`` of the terms that cancel in it. With no scale it is pursued for 700 bits as well.
 
     >>> refine(lambda bits: (1 + arb("1e-40")).log(), digits=5).text(5)
     '1.0000e-40'
     """
     wanted = bits_for(DIGITS.check(digits)) - 28
     bits = _rounded(wanted + 16)
-    patient, floor = _rounded(bits + _PATIENCE), min(scale or 1, Fraction(1)) / Fraction(10) ** (digits + FLOOR_DIGITS)
+    patient, size = _rounded(bits + _PATIENCE), cache(scale)
+
+    def negligible(found: Enclosure) -> bool:
+        return (size() > 0 or bits >= patient) and found.width * 10 ** (digits + FLOOR_DIGITS) < min(size() or 1, 1)
+
     while True:
         with precision(bits + GUARD_BITS):
             value = compute(bits)
         if value.is_finite():
             found = _enclosure(value, nonnegative=nonnegative)
-            if found.has_digits(digits) or (0 in found and found.width < floor and (scale or bits >= patient)):
+            if found.has_digits(digits) or (0 in found and negligible(found)):
                 return found
             if value.rel_accuracy_bits() > wanted + 8:
                 raise NotReached(f"the value is about {value.str(3, radius=False)}, too small to write as an enclosure")

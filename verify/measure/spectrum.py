@@ -64,10 +64,14 @@ class _Band:
             moments, tail = _moments(run, self.stop)
             self._runs.append(moments)
             error += tail
-        self._error = acb(plus_minus(error), plus_minus(error))
         self._bits = ctx.prec + max((_cancellation(panel, first) for panel in long), default=0)
         with precision(self._bits):
-            self._knots = _jumps(long)
+            slack, self._knots = error / (len(long) + 1), []
+            for place, jumps in _jumps(long).items():
+                kept, dropped = _shortened(jumps, 1 / (arb.pi() * first), slack)
+                self._knots += [(place, acb_poly(kept))] if kept else []
+                error += dropped
+        self._error = acb(plus_minus(error), plus_minus(error))
 
     def coefficients(self, modes: range) -> list[acb]:
         with precision(self._bits):
@@ -95,14 +99,26 @@ def _cancellation(panel: Panel, lowest: int) -> int:
     return max(math.ceil(max(terms) - max(sizes) + 2 ** (min(angle, 10) + 1) * 1.5), 0)
 
 
-def _jumps(panels: Sequence[Panel]) -> list[tuple[fmpq, acb_poly]]:
+def _jumps(panels: Sequence[Panel]) -> dict[fmpq, arb_poly]:
     """At each end of a panel, half the jump in the derivative of order j, as the coefficient of (i k pi)^-(j + 1)."""
     knots: dict[fmpq, arb_poly] = defaultdict(arb_poly)
     for panel in panels:
         for place, side in ((panel.left, 1), (panel.right, -1)):
             around = panel.poly(arb_poly([-side, arb(1 / panel.half)])).coeffs()
             knots[place] += arb_poly([0, *(c * arb.fac_ui(j) * side / 2 for j, c in enumerate(around))])
-    return [(place, acb_poly(jumps)) for place, jumps in knots.items()]
+    return knots
+
+
+def _shortened(poly: arb_poly, radius: arb, slack: arb) -> tuple[list[arb], arb]:
+    """The coefficients without the highest ones, which add up to no more than the slack on a disc; and that sum.
+
+    For high k this empties the knots within an analytic piece, and only the break points are left to pay for.
+    """
+    kept, dropped = poly.coeffs(), arb(0)
+    while kept and (more := dropped + abs(kept[-1]) * radius ** (len(kept) - 1)) <= slack:
+        kept.pop()
+        dropped = more
+    return kept, dropped
 
 
 def _runs(panels: Sequence[Panel], longest: fmpq) -> Iterator[list[Panel]]:
@@ -119,18 +135,20 @@ def _runs(panels: Sequence[Panel], longest: fmpq) -> Iterator[list[Panel]]:
 def _moments(run: Sequence[Panel], highest: int) -> tuple[_Run, arb]:
     """The series in z of 1/2 integral of f(s) exp(z (s - centre)/half), and a bound on its tail over the band."""
     centre, half = (run[0].left + run[-1].right) / 2, (run[-1].right - run[0].left) / 2
-    terms, tail = _exponential_terms(arb.pi() * highest * half, arb(2) ** -ctx.prec)
-    total, size = arb_poly(), arb(0)
+    angle = arb.pi() * highest * half
+    terms, tail = _exponential_terms(angle)
+    total, error = arb_poly(), arb(0)
     for panel in run:
-        degree = panel.poly.degree()
+        degree, ratio = panel.poly.degree(), arb(panel.half / half)
+        own_terms, own_tail = _exponential_terms(angle * ratio)
         # The moments in t are a correlation of the coefficients with the integrals of the powers of t.
-        local = (arb_poly(panel.poly.coeffs()[::-1]) * _power_means(degree + terms, ctx.prec)).right_shift(degree)
-        weights = _exponential(arb(panel.half / half), terms)
+        local = (arb_poly(panel.poly.coeffs()[::-1]) * _power_means(degree + own_terms, ctx.prec)).right_shift(degree)
+        weights = _exponential(ratio, own_terms)
         scaled = arb_poly([moment * weight for moment, weight in zip(local.coeffs(), weights, strict=False)])
         shift = arb_poly(_exponential(arb((panel.centre - centre) / half), terms))
         total += (scaled * shift).truncate(terms) * arb(panel.half)
-        size += panel.bound() * panel.half
-    return _Run(centre, arb(half), acb_poly(total)), size * tail
+        error += panel.bound() * panel.half * (tail + own_tail * angle.exp())
+    return _Run(centre, arb(half), acb_poly(total)), error
 
 
 @lru_cache(maxsize=512)
@@ -146,9 +164,9 @@ def _exponential(rate: arb, terms: int) -> list[arb]:
     return coefficients
 
 
-def _exponential_terms(angle: arb, tolerance: arb) -> tuple[int, arb]:
-    """How many terms give exp(i a) within the tolerance for real |a| <= angle, and the bound on the others."""
-    terms, tail = 1, angle
+def _exponential_terms(angle: arb) -> tuple[int, arb]:
+    """How many terms give exp(i a) to the precision in force for real |a| <= angle, and the bound on the others."""
+    terms, tail, tolerance = 1, angle, arb(2) ** -ctx.prec
     while not tail <= tolerance:
         terms += 1
         tail = tail * angle / terms

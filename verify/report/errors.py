@@ -81,4 +81,5 @@ def _grid_line(found: Survey) -> str:
     if not found.grid_error:
         return f"{answer}, which disagrees: the grid sees no error at all"
     ratio = Fraction(found.grid_error) / found.error.midpoint
-    return f"{answer}, which disagrees: {decimal_text(max(ratio, 1 / ratio), 3)} times too {'large' if ratio > 1 else 'small'}"
+    factor, way = decimal_text(max(ratio, 1 / ratio), 3), "large" if ratio > 1 else "small"
+    return f"{answer}, which disagrees: {factor} times too {way}"

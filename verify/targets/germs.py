@@ -117,7 +117,7 @@ class Germ:
     def log(self) -> Germ:
         leading, unit = self._factored()
         log_t = hull(arb(0), -1 / (ball(_LOG_LOSS) * arb.const_e())).union(self._log_at_reach())
-        singular = replace(self.bounded_by(-_LOG_LOSS, log_t), doubt="a logarithm of something that vanishes")
+        singular = replace(self.bounded_by(-_LOG_LOSS, log_t), doubt="a logarithm of something that tends to 0 or oo")
         return unit.into(log(X)) + singular.scaled(ball(leading))
 
     def irrational_power(self, exponent: Expr, value: arb) -> Germ:

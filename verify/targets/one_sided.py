@@ -120,10 +120,8 @@ class _Expansion:
             return self._known[X].constant(value_at(node, self._centre))
         u, *others = (self._known[arg] for arg in node.args)
         match node.op:
-            case "add":
-                return u + others[0]
-            case "sub":
-                return u - others[0]
+            case "add" | "sub":
+                return self._uncancelled(node, u + others[0] if node.op == "add" else u - others[0])
             case "mul":
                 return u * others[0]
             case "neg":
@@ -144,6 +142,14 @@ class _Expansion:
         if u.order > 0 and not is_analytic(outer, limit := u.terms.get(Fraction(0), arb(0))):
             return self.of(_at_branch_point(node.op, node.args[0], 1 if limit > 0 else -1))
         return u.into(outer)
+
+    def _uncancelled(self, node: Expr, germ: Germ) -> Germ:
+        """Poles that seem to cancel, as in coth(3x) - 1/(3x), are put over one denominator, where zeros are exact."""
+        if germ.valuation < 0 and germ.terms and germ.terms[Fraction(germ.valuation)].contains(0):
+            top, bottom = exact.as_fraction(node)
+            if bottom.variables:
+                return self.of(top / bottom)
+        return germ
 
     def _power(self, base: Expr, exponent: Expr) -> Germ:
         if exponent.variables:

@@ -10,7 +10,7 @@ from flint import arb
 
 from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, exact, precision, to_fraction
 from verify.errors import InputError
-from verify.formula import Expr, ExprLike, as_expr, substitute
+from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitute
 from verify.targets.taylor import FAILURES, log2, taylor, value_at
 
 MOST_BITS = 2**14
@@ -125,8 +125,17 @@ def vanishing_factors(formula: Expr) -> tuple[Expr, ...]:
     else:
         parts = tuple(part for part, power in exact.factor(formula)[1] if power > 0)
         if formula in parts:
-            return (formula,)
+            return (_half_angle(formula),)
     return tuple(dict.fromkeys(factor for part in parts for factor in vanishing_factors(part)))
+
+
+def _half_angle(factor: Expr) -> Expr:
+    """1 + cos(u) and its like touch zero where a wave of u/2 crosses it, which is far easier to find."""
+    wave = next((arg for arg in factor.args if arg.op in ("sin", "cos")), None)
+    if factor.op not in ("add", "sub") or wave is None or ONE not in factor.args:
+        return factor
+    half = wave.args[0] / 2 if wave.op == "cos" else wave.args[0] / 2 - pi / 4
+    return cos(half) if factor.op == "add" else sin(half)
 
 
 def _is_power_of_base(power: Expr) -> bool:

@@ -8,7 +8,7 @@ from flint import arb, arb_poly
 
 from verify.arithmetic import Enclosure, Unresolved, ball, decimal_text, exact, precision, to_fraction
 from verify.errors import InputError
-from verify.formula import Expr, closed
+from verify.formula import Expr, closed, diff
 from verify.limits import Limit
 from verify.targets.closed_forms import guessed, solved
 from verify.targets.one_sided import End
@@ -19,7 +19,7 @@ PIECES = Limit("the number of the target's pieces", 1_000)
 
 _ORDER = 8
 _GUESS_EVERY = 24  # halvings between looks for a multiple root
-_MOST_HALVINGS = 2_400
+_MOST_HALVINGS = 600
 _MOST_INTERVALS = 40_000
 _SHARES = (Fraction(33, 64), Fraction(29, 64), Fraction(39, 64))  # off the middle, where roots like to sit
 
@@ -106,12 +106,12 @@ def _isolate(factor: Expr, span: Span) -> Iterator[Point]:
         if not stack:
             return
         low, low_sign, high, high_sign, depth = stack.pop()
-        bracket, bits = Enclosure(low, high), span.bits + 64 * (depth // 8)
+        bracket, bits = Enclosure(low, high), span.bits + 64 * (depth // 16)
         with precision(bits):
             at_most = _most_roots(factor, bracket)
             due = at_most is None and depth and depth % _GUESS_EVERY == 0
             ahead = Enclosure(low, min(stop, high + 64 * bracket.width))
-            multiple = guessed(factor, ahead) if due else None
+            multiple = _multiple_root(factor, ahead, bits) if due else None
         if multiple is not None:
             yield multiple
             return
@@ -124,6 +124,19 @@ def _isolate(factor: Expr, span: Span) -> Iterator[Point]:
                 break
             stack += [(cut, sign, high, high_sign, depth + 1), (low, low_sign, cut, sign, depth + 1)]
     raise InputError(f"cannot separate the zeros of {factor} near x = {decimal_text(low, 12)}; write it in factors")
+
+
+def _multiple_root(factor: Expr, within: Enclosure, bits: int) -> Point | None:
+    """A simple fraction, or a root of the derivative with a closed form, that is exactly a root."""
+    if (point := guessed(factor, within)) is not None:
+        return point
+    for part in vanishing_factors(diff(factor, "x")):
+        signs = {_sign_at(part, end, bits) for end in (within.lower, within.upper)}
+        if signs == {-1, 1} and _most_roots(part, within) == 1:
+            critical = _named(Point(None, part, within), bits)
+            if critical.is_zero_of(factor):
+                return critical
+    return None
 
 
 def _most_roots(factor: Expr, bracket: Enclosure) -> int | None:
