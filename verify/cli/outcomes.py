@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 import typer
 
 from verify.cli.output import print_fields, print_json
+from verify.formula import Expr, number, rational_value
 from verify.prover.outcome import Outcome
 
 
@@ -31,7 +32,7 @@ def show_outcome(outcome: Outcome, *, json: bool) -> NoReturn:
 def _as_json(outcome: Outcome) -> dict[str, Any]:
     document: dict[str, Any] = {"verdict": outcome.verdict.value, "reason": outcome.reason, "method": outcome.method}
     if outcome.witness is not None:
-        document["witness"] = {name: str(value) for name, value in outcome.witness.items()}
+        document["witness"] = {name: _exact_text(value) for name, value in outcome.witness.items()}
     if (root := outcome.root) is not None:
         document["witness"][root.variable] = f"the root of {root.function} = 0 in [{root.lower}, {root.upper}]"
         document["root"] = {key: str(value) for key, value in vars(root).items()}
@@ -42,3 +43,9 @@ def _as_json(outcome: Outcome) -> dict[str, Any]:
         digits = 15 + (int(scale / gap).bit_length() // 3 if apart else 0)  # enough to tell the two apart
         document["sides"] = {"left": left.to_json(digits), "right": right.to_json(digits)}
     return {**document, "lines": list(outcome.lines)}
+
+
+def _exact_text(value: Expr) -> str:
+    """In the notation that other programs read too: a plain fraction, or a formula with ** for powers."""
+    ratio = rational_value(value)
+    return str(value if ratio is None else number(ratio)).replace("^", "**")

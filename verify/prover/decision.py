@@ -20,7 +20,7 @@ from verify.prover.outcome import Outcome, Root
 from verify.prover.search.engine import Exhausted, Fails, OutOfTime, Search, Step, Stuck, listed
 from verify.prover.search.integers import count
 from verify.prover.search.points import Point, inner_point
-from verify.prover.search.refutation import along_lines
+from verify.prover.search.refutation import along_lines, at_landmarks
 from verify.prover.search.strategy import strategy
 from verify.verdict import Verdict
 
@@ -61,11 +61,13 @@ def require_domains(statement: Statement, domains: Box) -> None:
 
 def _refutation(statement: Statement, domains: Box, point: Point, root: Root | None) -> Outcome | None:
     point = {name: point[name] for name in domains if name in point}
-    for condition in _ways_to_fail(statement, point):
+    search = Search(strategy, _CONFIRMING_SECONDS, deadline=math.inf)
+    for depth, condition in ((depth, way) for depth in range(2) for way in _ways_to_fail(statement, point)):
         with suppress(Stuck, Fails, Exhausted, InputError, Rejected):
             claim = failure_at(statement, domains, point, condition, root)
-            search = Search(strategy, _CONFIRMING_SECONDS, deadline=math.inf)
-            step = _by_evaluation(claim) or _by_goals(search, claim, 2)
+            step = _by_evaluation(claim) or Step(
+                claim_rules.clauses, {}, [search.prove(goal, depth) for goal in claim_rules.clauses(claim)]
+            )
             evidence = {"witness": written(point), "undefined": condition, "steps": listed(step)}
             if root is not None:
                 evidence["root"] = written(vars(root))
@@ -87,10 +89,6 @@ def _by_evaluation(claim: Claim) -> Step | None:
             claim_rules.evaluate(claim, bits=bits)
             return Step(claim_rules.evaluate, {"bits": bits})
     return None
-
-
-def _by_goals(search: Search, claim: Claim, depth: int) -> Step:
-    return Step(claim_rules.clauses, {}, [search.prove(goal, depth) for goal in claim_rules.clauses(claim)])
 
 
 class _Decision:
@@ -136,24 +134,32 @@ class _Decision:
     def _prove_all(self, goals: list[Goal], fixed: Point) -> list[Step]:
         proved: dict[Goal, Step] = {}
         for depth in range(_DEEPEST + 1):
-            hopeless = False
             for goal in [goal for goal in goals if goal not in proved]:
-                try:
-                    with self._search.share(0.5 if depth == 0 and len(goals) > len(proved) + 1 else 1):
-                        proved[goal] = self._search.prove(goal, depth)
-                except Fails as failure:
-                    self._offer({**fixed, **failure.point})
-                    self._stuck, hopeless = Stuck(goal, "it seems to fail, but no witness could be confirmed"), True
-                except Stuck as stuck:
-                    self._stuck = stuck
-                    if depth == 1:
-                        for point, root in along_lines(self._search, goal, stuck):
-                            self._offer({**fixed, **point}, root)
+                if step := self._try(goal, depth, fixed):
+                    proved[goal] = step
             if len(proved) == len(goals):
                 return [proved[goal] for goal in goals]
-            if hopeless:
-                break
         raise Exhausted
+
+    def _try(self, goal: Goal, depth: int, fixed: Point) -> Step | None:
+        """The first round keeps some work back, so that a witness can still be looked for."""
+        stuck = Stuck(goal, "it takes too much work")
+        try:
+            with self._search.share(1 if depth else 0.8):
+                return self._search.prove(goal, depth)
+        except Fails as failure:
+            self._offer({**fixed, **failure.point})
+            self._stuck = Stuck(goal, "it seems to fail, but no witness could be confirmed")
+            return None
+        except Stuck as failure:
+            self._stuck = stuck = failure
+        self._stuck = self._stuck or stuck
+        for point in () if depth else at_landmarks(goal):
+            self._offer({**fixed, **point})
+        if depth == (len(goal.domains) > 1):
+            for point, root in along_lines(self._search, goal, stuck):
+                self._offer({**fixed, **point}, root)
+        return None
 
     def _offer(self, point: Point, root: Root | None = None) -> None:
         """Raises `_Refuted` if the point, filled out with values for the other variables, is a witness."""

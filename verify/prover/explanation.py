@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, decimal_text, enclose, evaluate, to_fraction
+from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, decimal_text, enclose, evaluate
 from verify.arithmetic.exact import holds, is_zero, simplify
 from verify.errors import InputError, NotReached
 from verify.formula import BINDERS, RELATIONS, Expr, Statement, closed, postorder, substitute
 from verify.prover.checker.certificate import Certificate, witness_of
 from verify.prover.checker.goals import Claim, Goal
 from verify.prover.checker.numeric_rules import end_of
+from verify.prover.checker.ranges import fraction_of
 from verify.prover.checker.steps import Checked
 from verify.prover.checker.witnesses import conditions_of
 from verify.prover.outcome import Outcome
@@ -34,6 +35,7 @@ _WORDS = {
     "monotone": ("monotonicity", "monotone in {name}, and least on a face"),
     "tangent": ("convexity", "convex in {name}, and least at {name} = {value}"),
     "concave": ("concavity", "concave in {name}, and least on a face"),
+    "increasing": ("monotonicity", "one monotone function at {left} and at {right}"),
     "period": ("periodicity", "periodic in {name}, with period {value}"),
     "induction": ("induction", "by induction on {name}"),
     "identity": ("exact algebra", "the two sides are identical"),
@@ -50,7 +52,8 @@ _WORDS = {
     "steps": ("cases", "by the values of a floor"),
     "fraction": ("cases", "a floor is its argument less a number in [0, 1)"),
     "change": ("", "with {name} replaced by {value}, for {name} in {interval}"),
-    "order": ("cases", "by which of {name} and {second} is larger"),
+    "through": ("", "with {name} standing for {inverse}, in {interval}"),
+    "order": ("cases", "by which of {names} is least"),
     "sides": ("cases", "on each side of {name} = {value}"),
 }
 
@@ -78,9 +81,8 @@ def _short(value: object) -> str:
 
 def _line(step: Checked) -> str:
     options: dict[str, Any] = {key: _short(value) for key, value in step.options.items() if key != "cells"}
-    if step.rule == "split":
-        options["parts"] = _short(", ".join(map(str, step.options["parts"])))
-    elif step.rule == "minimum":
+    options |= {key: _short(", ".join(map(str, step.options[key]))) for key in ("parts", "names") if key in options}
+    if step.rule == "minimum":
         options["point"] = point_text(step.options["point"])
     elif step.rule == "cover":
         bounds = [entry for entry in step.options["cells"] if len(entry) == 3]
@@ -172,7 +174,7 @@ def obstacle(stuck: Stuck | None) -> str:
     if stuck is None:
         return f"the work allowed ran out; {advice}"
     spots = [
-        f"{name} = {decimal_text(to_fraction(side.lower), 12)}" if side.bounded else f"large |{name}|"
+        f"{name} = {decimal_text(fraction_of(side.lower), 12)}" if side.bounded else f"large |{name}|"
         for name, side in (stuck.near or {}).items()
     ]
     near = f" near {', '.join(spots)}" if spots else ""

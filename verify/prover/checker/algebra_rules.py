@@ -73,16 +73,16 @@ def compare(goal: Goal, *, left: Expr, right: Expr, power: int) -> list[Goal]:
     return [*signs, positive(gap, box, strict=strict), *defined([left, right], box)]
 
 
-def quadratic(goal: Goal, *, value: Expr, parts: Sequence[Expr]) -> list[Goal]:
-    """c + b u + a u^2 with a, c >= 0 and b^2 <= 4ac; if strict, b^2 < 4ac."""
+def quadratic(goal: Goal, *, value: Expr, parts: Sequence[Expr], one_sided: bool) -> list[Goal]:
+    """c + b u + a u^2 with a, c >= 0 and b^2 <= 4ac. If u is ``one_sided``, that is u >= 0, then b >= 0 does too."""
     (expr, strict), box, (c, b, a) = goal.literal, goal.box, parts
     _require_equal(expr, c + b * value + a * value**2, goal)
-    signs = [
-        positive(a, box, strict=False),
-        positive(4 * a * c - b**2, box, strict=strict),
-        positive(c, box, strict=False),
-    ]
-    return signs + defined([value, *parts], box)
+    signs = [positive(a, box, strict=False), positive(c, box, strict=strict)]
+    gap = [Literal(4 * a * c - b**2, strict)]
+    if one_sided:
+        signs.append(positive(value, box, strict=False))
+        gap.append(Literal(b, False))
+    return [*signs, goal_of(gap, box), *defined([value, *parts], box)]
 
 
 def combine(goal: Goal, *, literal: int, other: int, value: Expr, strict: bool) -> list[Goal]:

@@ -5,9 +5,20 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.arithmetic.exact import is_zero
-from verify.formula import ZERO, Expr, Interval, closed, diff, postorder, reals, substitute, variable
-from verify.prover.checker.goals import Box, Goal, Literal, Rejected, defined, goal_of, goals_of, positive, require
-from verify.prover.checker.numeric_rules import end_of, require_constant, with_end
+from verify.formula import ZERO, Expr, Interval, closed, diff, fresh_name, postorder, reals, substitute, variable
+from verify.prover.checker.goals import (
+    Box,
+    Goal,
+    Literal,
+    Rejected,
+    defined,
+    goal_of,
+    goals_of,
+    positive,
+    replaced,
+    require,
+)
+from verify.prover.checker.numeric_rules import end_of, require_constant, require_constant_ends, with_end
 from verify.prover.checker.ranges import KINKS
 
 
@@ -90,3 +101,22 @@ def induction(goal: Goal, *, name: str) -> list[Goal]:
     steps = interval if interval.upper is None else replace(interval, upper=interval.upper - 1)
     step = goal_of([following, literal.negated()], {**goal.box, name: steps})
     return [goal.at({name: interval.lower}), step, *defined([literal.expr], goal.box)]
+
+
+def increasing(goal: Goal, *, value: Expr, left: Expr, right: Expr, interval: Interval, inward: int) -> list[Goal]:
+    """g(left) - g(right) for a monotone g, where ``value`` is g(left). It rises if ``inward`` is 1, else it falls."""
+    (expr, strict), box = goal.literal, goal.box
+    name = fresh_name("t", box)
+    function = replaced(value, left, variable(name))
+    require(not interval.integer, "the function needs an interval of reals")
+    require_constant_ends(interval)
+    require(is_zero(expr - (value - substitute(function, {name: right})), box), "an identity does not hold")
+    inside, slope = {**box, name: _interior(interval)}, diff(function, name)
+    return [
+        positive(left - right if inward > 0 else right - left, box, strict=strict),
+        *goals_of(interval.bounds_on(left) & interval.bounds_on(right), box),
+        positive(slope if inward > 0 else -slope, inside, strict=strict),
+        *_continuous(function, name, {**box, name: interval}),
+        *defined([slope], inside),
+        *defined([left, right], box),
+    ]

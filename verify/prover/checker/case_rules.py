@@ -12,9 +12,7 @@ from verify.formula import (
     Eq,
     Expr,
     Interval,
-    Node,
     Statement,
-    fold,
     fresh_name,
     number,
     postorder,
@@ -23,8 +21,19 @@ from verify.formula import (
     variable,
 )
 from verify.limits import REPETITIONS
-from verify.prover.checker.goals import Box, Goal, Literal, Rejected, clauses_of, defined, goal_of, goals_of, require
-from verify.prover.checker.numeric_rules import end_of, require_constant, with_end
+from verify.prover.checker.goals import (
+    Box,
+    Goal,
+    Literal,
+    Rejected,
+    clauses_of,
+    defined,
+    goal_of,
+    goals_of,
+    replaced,
+    require,
+)
+from verify.prover.checker.numeric_rules import end_of, require_constant, require_constant_ends, with_end
 from verify.prover.checker.ranges import KINKS
 
 
@@ -81,10 +90,7 @@ def first_kink(goal: Goal) -> Expr | None:
 
 
 def _replaced(goal: Goal, old: Expr, new: Expr) -> list[Literal]:
-    def combine(node: Node, args: list[Node]) -> Node:
-        return new if node is old else node.with_args(*args)
-
-    return [Literal(fold(expr, combine), strict) for expr, strict in goal.literals]  # type: ignore[arg-type]
+    return [Literal(replaced(expr, old, new), strict) for expr, strict in goal.literals]
 
 
 def _in_cases(goal: Goal, node: Expr, pieces: Sequence[tuple[Statement, Expr]]) -> list[Goal]:
@@ -149,21 +155,34 @@ def change(goal: Goal, *, name: str, value: Expr, inverse: Expr, interval: Inter
     """Write the variable as ``value``, in which the same name now stands for ``inverse``."""
     box, there_and_back = goal.box, substitute(value, {name: inverse})
     require(not interval.integer and is_zero(there_and_back - variable(name), box), "the change has no such inverse")
-    for point in (interval.lower, interval.upper):
-        if point is not None:
-            require_constant(point)
+    require_constant_ends(interval)
     moved = goal.at({name: value}, {**box, name: interval})
     return [*goals_of(interval.bounds_on(inverse), box), moved, *defined([inverse, there_and_back], box)]
 
 
-def order(goal: Goal, *, name: str, second: str) -> list[Goal]:
-    """One of two variables is the larger; its name then stands for its excess over the other."""
-    require(name != second, "the two variables are the same")
+def through(goal: Goal, *, name: str, parts: Sequence[Expr], inverse: Expr, interval: Interval) -> list[Goal]:
+    """The literals depend on the variable only through ``inverse``, for which its name stands in ``parts``."""
+    box, composed = goal.box, [substitute(part, {name: inverse}) for part in parts]
+    pairs = list(zip(goal.literals, composed, strict=True))
+    require(
+        not interval.integer and all(is_zero(old.expr - new, box) for old, new in pairs), "an identity does not hold"
+    )
+    require_constant_ends(interval)
+    literals = [Literal(part, old.strict) for old, part in zip(goal.literals, parts, strict=True)]
+    outer = goal_of(literals, {**box, name: interval})
+    return [*goals_of(interval.bounds_on(inverse), box), outer, *defined([inverse, *composed], box)]
+
+
+def order(goal: Goal, *, names: Sequence[str]) -> list[Goal]:
+    """One of these variables is the least; each other name then stands for that variable's excess over it."""
+    require(len(set(names)) == len(names) > 1, "ordering needs different variables")
     box, premises = goal.box, []
-    for larger, smaller in ((name, second), (second, name)):
-        top, bottom = box[larger].upper, box[smaller].lower
-        excess = Interval(ZERO, None if top is None or bottom is None else top - bottom)
-        premises.append(goal.at({larger: variable(smaller) + variable(larger)}, {**box, larger: excess}))
+    for least in names:
+        bottom, tops = box[least].lower, {name: box[name].upper for name in names if name != least}
+        excess = {
+            name: Interval(ZERO, None if top is None or bottom is None else top - bottom) for name, top in tops.items()
+        }
+        premises.append(goal.at({name: variable(least) + variable(name) for name in tops}, {**box, **excess}))
     return premises
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -10,10 +10,9 @@ from flint import arb, ctx
 
 from verify.arithmetic import Series, Undefined, Unresolved, evaluator
 from verify.formula import Expr, diff
+from verify.prover.checker.bernstein import has_positive_coefficients
 from verify.prover.checker.goals import Literal
-from verify.prover.checker.ranges import MINUS_INFINITY, Range, Ranges, add, down, multiply, range_of, up
-
-Cell = Mapping[str, Range]
+from verify.prover.checker.ranges import MINUS_INFINITY, Cell, Range, Ranges, add, down, multiply, range_of, up
 
 
 def halves(cell: Cell, name: str, point: arb) -> tuple[Cell, Cell]:
@@ -22,10 +21,15 @@ def halves(cell: Cell, name: str, point: arb) -> tuple[Cell, Cell]:
 
 
 def holds_on(literal: Literal, cell: Cell, order: int) -> bool:
-    """By plain ranges at order 0; else by a Taylor form in one variable, or the mean value form in several."""
+    """By plain ranges at order 0; else by a Taylor form in one variable.
+
+    In several variables order 1 is the mean value form, and order 2 the Bernstein form.
+    """
     if order == 0:
         return range_of(literal.expr, cell).is_positive(strict=literal.strict)
     names = sorted(literal.expr.variables)
+    if len(names) > 1 and order > 1:
+        return has_positive_coefficients(literal, cell)
     if not all(cell[name].bounded for name in names):
         return False
     if len(names) == 1:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from verify.formula import ZERO, Expr, Interval, Statement, side_conditions, substitute
+from verify.formula import ZERO, Expr, Interval, Statement, fold, side_conditions, substitute
 from verify.limits import Limit
 
 Box = Mapping[str, Interval]
@@ -117,6 +117,10 @@ def opposite(expr: Expr) -> Expr:
     if expr.op == "sub":
         return difference(expr.args[1], expr.args[0])
     return expr.args[0] if expr.op == "neg" else -expr
+
+
+def replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
+    return fold(expr, lambda node, args: new if node is old else node.with_args(*args))
 
 
 def clauses_of(statement: Statement, *, negate: bool = False) -> list[Clause]:

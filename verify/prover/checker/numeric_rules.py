@@ -28,6 +28,12 @@ def require_constant(expr: Expr) -> None:
         require(not expr.variables and ranges.of((expr,), {})[0].bounded and ranges.regular, f"{expr} is not a number")
 
 
+def require_constant_ends(interval: Interval) -> None:
+    for point in (interval.lower, interval.upper):
+        if point is not None:
+            require_constant(point)
+
+
 def enclosing_cell(goal: Goal) -> Cell:
     return {name: hull(interval) for name, interval in goal.domains}
 
@@ -62,7 +68,10 @@ def end(goal: Goal, *, literal: int, inward: int, width: Fraction, length: int, 
         germs = Germs(exactly(width), length)
         sign = germs.sign(expand(germs, goal.literals[literal].expr, point, inward))
     require(sign > 0 or (sign == 0 and not goal.literals[literal].strict), "the expansion is not positive")
-    inner = number(-inward / width) if point is None else point + inward * width
+    if point is None or point.op == "number":
+        inner = number(-inward / width if point is None else point.payload + inward * width)
+    else:
+        inner = point + width if inward > 0 else point - width
     rest = goal.on(name, with_end(interval, inward, inner))
     return [rest] if point is None or is_open else [goal.at({name: point}), rest]
 

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
+from verify.arithmetic import Unresolved, to_fraction
 from verify.formula import Expr, Interval, postorder, rational_value
 
 INFINITY, MINUS_INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)
+_MOST_BINARY_DIGITS = 2**17
 KINKS = frozenset(["abs", "min", "max", "sign", "floor", "ceil", "if"])
 
 
@@ -38,6 +40,7 @@ class Range(NamedTuple):
         return self.lower >= 0 and (not strict or self.nonzero)
 
 
+Cell = Mapping[str, Range]
 EVERYTHING = Range(MINUS_INFINITY, INFINITY)
 
 
@@ -55,6 +58,13 @@ def around(ball: arb) -> Range:
 
 def exactly(value: Fraction) -> fmpq:
     return fmpq(value.numerator, value.denominator)
+
+
+def fraction_of(ball: arb) -> Fraction:
+    """The midpoint, unless writing it out would take more memory than it can be worth."""
+    if not ball.is_finite() or abs(ball.mid().man_exp()[1]) > _MOST_BINARY_DIGITS:
+        raise Unresolved("a number is too large or too small to write down")
+    return to_fraction(ball)
 
 
 def negate(a: Range) -> Range:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from verify.arithmetic import Unresolved
 from verify.errors import InputError
 from verify.formula import Expr, Interval, parse, parse_interval, to_text
 from verify.prover.checker import algebra_rules, calculus_rules, case_rules, claim_rules, numeric_rules
@@ -21,14 +22,23 @@ _CLAIM_RULES: list[Rule] = [claim_rules.evaluate, claim_rules.instances, claim_r
 _GOAL_RULES: list[Rule] = [
     *(numeric_rules.cover, numeric_rules.end, numeric_rules.minimum),
     *(calculus_rules.monotone, calculus_rules.tangent, calculus_rules.concave),
-    *(calculus_rules.period, calculus_rules.induction),
+    *(calculus_rules.increasing, calculus_rules.period, calculus_rules.induction),
     *(algebra_rules.identity, algebra_rules.rewrite, algebra_rules.factor, algebra_rules.terms),
     *(algebra_rules.compare, algebra_rules.quadratic, algebra_rules.combine, algebra_rules.eliminate),
     *(case_rules.keep, case_rules.split, case_rules.peel, case_rules.each, case_rules.residues, case_rules.cases),
-    *(case_rules.steps, case_rules.fraction, case_rules.change, case_rules.order, case_rules.sides),
+    *(case_rules.steps, case_rules.fraction, case_rules.change, case_rules.through, case_rules.order, case_rules.sides),
 ]
 RULES = {kind: {rule.__name__: rule for rule in rules} for kind, rules in ((Claim, _CLAIM_RULES), (Goal, _GOAL_RULES))}
-_MALFORMED = (InputError, LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError, OverflowError)
+_MALFORMED = (
+    InputError,
+    Unresolved,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ZeroDivisionError,
+    OverflowError,
+)
 
 
 class Checked(NamedTuple):
@@ -108,14 +118,16 @@ def _read(key: str, value: Any, goal: Goal | Claim) -> Any:
             return {name: formula(value[name]) for name in goal.box}
         case "factors":
             return [(formula(text), _whole(power, -(2**20), 2**20)) for text, power in value]
-        case "name" | "second":
+        case "name":
             require(value in goal.box, f"{value} is not a variable here")
             return value
+        case "names":
+            return [_read("name", name, goal) for name in value]
         case "literal" | "other" | "count" | "power":
             return _whole(value, 0, 2**16)
         case "literals":
             return [_whole(index, 0, 2**16) for index in value]
-        case "strict" | "apart":
+        case "strict" | "apart" | "one_sided":
             return {True: True, False: False}[value]
         case "inward":
             return {1: 1, -1: -1}[value]

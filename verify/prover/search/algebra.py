@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterator
 from functools import reduce
 from operator import mul
+from typing import Any
 
 from verify.arithmetic.exact import as_polynomials, coefficients, factor, from_polynomial, simplify
-from verify.formula import ZERO, Expr, number, postorder, rational_value, total, variable
+from verify.formula import ZERO, Expr, number, postorder, rational_value, substitute, total, variable
 from verify.prover.checker import algebra_rules as rules
 from verify.prover.checker.goals import Goal, opposite
 from verify.prover.search.engine import Attempts, Search, size
-from verify.prover.search.points import generic_points, generic_values, keeps_sign, value_at
+from verify.prover.search.points import generic_points, generic_values, keeps_sign, rational_ends, value_at
 
 _EXACT_WORK = 30  # for each node of a formula that is put in normal form
 _LARGEST = 3000
@@ -109,6 +110,10 @@ def term_by_term(search: Search, goal: Goal, depth: int) -> Attempts:
     if len(terms) > 1 and all(sign > 0 for sign in signs):
         for first in range(len(terms)) if goal.literal.strict else [0]:
             yield search.attempt(rules.terms, goal, depth, parts=terms[first:] + terms[:first])
+    for point in search.survey(goal).zeros[:1]:
+        rises = [term - substitute(term, point) for term in terms if term.variables]
+        if len(rises) > 1 and all(keeps_sign(rise, goal) > 0 for rise in rises):
+            yield search.attempt(rules.terms, goal, depth, parts=[substitute(goal.literal.expr, point), *rises])
     for index, term in enumerate(terms):
         rest = total(terms[:index] + terms[index + 1 :])
         if signs[index] > 0 and rest is not ZERO and keeps_sign(rest, goal) > 0:
@@ -116,20 +121,38 @@ def term_by_term(search: Search, goal: Goal, depth: int) -> Attempts:
 
 
 def by_discriminant(search: Search, goal: Goal, depth: int) -> Attempts:
-    expr = goal.literal.expr
-    for name in goal.box if len(goal.domains) > 1 else ():
-        parts = search.once(coefficients, expr, name, work=_EXACT_WORK * size(expr))
-        if parts is not None and len(parts) == 3:
-            yield search.attempt(rules.quadratic, goal, depth, value=variable(name), parts=parts)
+    """For the first variable, or square of one, in which the formula is a quadratic on an unbounded range."""
+    if len(goal.domains) > 1:
+        for options in search.once(_quadratics, goal, work=_EXACT_WORK * size(goal.literal.expr))[:1]:
+            yield search.attempt(rules.quadratic, goal, depth, **options)
 
 
-def _root_degree(node: Expr) -> int:
+def by_any_discriminant(search: Search, goal: Goal, depth: int) -> Attempts:
+    if len(goal.domains) > 1:
+        for options in search.once(_quadratics, goal, True, work=_EXACT_WORK * size(goal.literal.expr))[:2]:
+            yield search.attempt(rules.quadratic, goal, depth, **options)
+
+
+def _quadratics(goal: Goal, bounded: bool = False) -> list[dict[str, Any]]:
+    found = []
+    for name, interval in goal.domains:
+        lower, upper = rational_ends(interval)
+        is_whole_range = upper is None and lower in (None, 0)
+        parts = (coefficients(goal.literal.expr, name) or []) if is_whole_range != bounded else []
+        if len(parts) == 3:
+            found.append({"value": variable(name), "parts": parts, "one_sided": lower is not None and lower >= 0})
+        elif len(parts) == 5 and parts[1] is parts[3] is ZERO:
+            found.append({"value": variable(name) ** 2, "parts": parts[::2], "one_sided": True})
+    return sorted(found, key=lambda options: options["one_sided"])
+
+
+def root_degree(node: Expr) -> int:
     exponent = rational_value(node.args[1]) if node.op == "pow" else None
     degree = {"sqrt": 2, "cbrt": 3}.get(node.op, 1 if exponent is None else exponent.denominator)
     return degree if node.variables else 1
 
 
-def _sides(goal: Goal) -> tuple[Expr, Expr]:
+def signed_sides(goal: Goal) -> tuple[Expr, Expr]:
     """The positive terms, and the others."""
     terms = [(term, keeps_sign(term, goal) > 0) for term in summands(goal.literal.expr)]
     return total(term for term, plus in terms if plus), total(opposite(term) for term, plus in terms if not plus)
@@ -142,7 +165,7 @@ def without_radicals(search: Search, goal: Goal, depth: int) -> Attempts:
 
 def _radical_sides(goal: Goal) -> list[tuple[Expr, Expr, int]]:
     expr = goal.literal.expr
-    degree = math.lcm(*(_root_degree(node) for node in postorder(expr)))
+    degree = math.lcm(*(root_degree(node) for node in postorder(expr)))
     if not 1 < degree <= 12:
         return []
     typed = [(*expr.args, degree)] if expr.op == "sub" else []
@@ -152,7 +175,7 @@ def _radical_sides(goal: Goal) -> list[tuple[Expr, Expr, int]]:
 def _isolated_radicals(goal: Goal) -> Iterator[tuple[Expr, Expr, int]]:
     top, bottom, atoms = as_polynomials(goal.literal.expr, goal.box)
     for index, atom in enumerate(atoms if bottom.is_constant() else ()):
-        if _root_degree(atom) == 2:
+        if root_degree(atom) == 2:
             odd = top.context().from_dict({powers: c for powers, c in top.terms() if powers[index] % 2})
             sides = [from_polynomial(part / bottom, atoms) for part in (top - odd, odd)]
             for left, right in (sides, sides[::-1]):
@@ -162,7 +185,7 @@ def _isolated_radicals(goal: Goal) -> Iterator[tuple[Expr, Expr, int]]:
 
 def in_logarithms(search: Search, goal: Goal, depth: int) -> Attempts:
     """Products of powers are simpler in logarithms."""
-    left, right = _sides(goal)
+    left, right = signed_sides(goal)
     powers = [node for node in postorder(goal.literal.expr) if node.op == "pow" and node.args[1].variables]
     exponentials = [side for side in (left, right) if side.op == "exp"]
     if (powers or exponentials) and ZERO not in (left, right) and all(len(summands(s)) == 1 for s in (left, right)):

@@ -5,15 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from verify.arithmetic.exact import factor, simplify
-from verify.formula import ONE, ZERO, Expr, Interval, diff, pi, positive, postorder, reals, substitute, variable
-from verify.prover.checker.calculus_rules import concave, monotone, period, tangent
-from verify.prover.checker.case_rules import change
-from verify.prover.checker.goals import Goal
+from verify.arithmetic.exact import factor, is_zero, simplify
+from verify.formula import (
+    ONE,
+    ZERO,
+    Expr,
+    Interval,
+    Max,
+    Min,
+    closed,
+    diff,
+    pi,
+    positive,
+    postorder,
+    reals,
+    substitute,
+    total,
+    variable,
+)
+from verify.prover.checker.calculus_rules import concave, increasing, monotone, period, tangent
+from verify.prover.checker.case_rules import change, split
+from verify.prover.checker.goals import Goal, opposite, replaced
 from verify.prover.checker.numeric_rules import end_of
+from verify.prover.search.algebra import signed_sides, summands
 from verify.prover.search.engine import Attempts, Search, size
 from verify.prover.search.guesses import solutions
-from verify.prover.search.points import generic_points, keeps_sign, rational_ends, value_at
+from verify.prover.search.points import (
+    generic_points,
+    generic_values,
+    image,
+    keeps_sign,
+    lies_strictly_in,
+    rational_ends,
+    special_values,
+    value_at,
+)
 
 
 def _slope_sign(goal: Goal, name: str, order: int) -> int:
@@ -43,7 +69,7 @@ def between_faces(search: Search, goal: Goal, depth: int) -> Attempts:
 
 def vanishes(expr: Expr, goal: Goal) -> bool:
     """Whether the formula seems to be zero throughout."""
-    values = [value_at(expr, point, 128) for point in islice(generic_points(goal), 4)]
+    values = [value_at(expr, point, 512) for point in islice(generic_points(goal), 4)]
     return any(value is not None for value in values) and all(value is None or value.contains(0) for value in values)
 
 
@@ -98,12 +124,61 @@ def _wider(interval: Interval) -> list[Interval]:
 def periodic(search: Search, goal: Goal, depth: int) -> Attempts:
     nodes = [node for expr, _ in goal.literals for node in postorder(expr) if node.op in ("sin", "cos", "tan")]
     for name, interval in goal.domains:
-        rates = [simplify(diff(node.args[0], name)) for node in nodes if name in node.variables]
-        if (interval.lower is not None and interval.upper is not None) or not rates or any(r.variables for r in rates):
+        slopes = (simplify(diff(node.args[0], name)) for node in nodes if name in node.variables)
+        rates = [slope for slope in slopes if not slope.variables and slope is not ZERO]
+        if not rates:
             continue
+        lower, upper = rational_ends(interval)
         for turns in (1, 2, 3, 4, 6, 12):
             length = simplify(abs(2 * turns * pi / rates[0]))
+            if lower is not None and upper is not None and not value_at(upper - lower - 3 * length, {}) > 0:
+                break
             shift = {name: variable(name) + length}
             if all(vanishes(substitute(expr, shift) - expr, goal) for expr, _ in goal.literals):
-                yield search.attempt(period, goal, depth + 1, name=name, value=length)
+                yield search.attempt(period, goal, depth, name=name, value=length)
                 break
+
+
+def same_function(search: Search, goal: Goal, depth: int) -> Attempts:
+    """The two sides are one function at two arguments."""
+    terms = summands(goal.literal.expr)
+    if len(goal.domains) < 2 or len(terms) not in (2, 4, 6):
+        return
+    for value, other in (
+        signed_sides(goal),
+        (total(terms[: len(terms) // 2]), total(map(opposite, terms[len(terms) // 2 :]))),
+    ):
+        for left, right in _differences(value, other):
+            inward = keeps_sign(left - right, goal)
+            reach = closed(image(Min(left, right), goal).lower, image(Max(left, right), goal).upper)
+            spans = [reach, *goal.box.values(), positive()]
+            for interval in dict.fromkeys(spans if inward else []):
+                options = {"value": value, "left": left, "right": right, "interval": interval, "inward": inward}
+                yield search.attempt(increasing, goal, depth, **options)
+
+
+def _differences(one: Expr, other: Expr) -> list[tuple[Expr, Expr]]:
+    """The innermost proper part of the first formula which, replaced, gives the second."""
+    found, left, right = [], one, other
+    while left.op == right.op and (pairs := [(a, b) for a, b in zip(left.args, right.args, strict=True) if a is not b]):
+        left, right = pairs[0]
+        if left.variables and isinstance(left, Expr) and replaced(one, left, right) is other:
+            found.append((left, right))
+    return found[-1:]
+
+
+def constant_along(search: Search, goal: Goal, depth: int) -> Attempts:
+    """An identity that algebra misses may follow from its derivative and one value."""
+    for name, interval in goal.domains:
+        if is_zero(diff(goal.literal.expr, name), goal.box):
+            for inward in (1, -1):
+                if end_of(interval, inward)[0] is not None and not end_of(interval, inward)[1]:
+                    yield search.attempt(monotone, goal, depth, name=name, inward=inward, strict=False)
+            inner = [
+                value
+                for value in special_values(interval) + generic_values(interval)
+                if lies_strictly_in(value, interval)
+            ]
+            if (interval.lower_open and interval.upper_open) or (depth and interval.is_closed):
+                yield search.attempt(split, goal, max(depth - 1, 0), name=name, parts=inner[:1], apart=False)
+            return

@@ -6,14 +6,14 @@ from contextlib import suppress
 from itertools import combinations as pairs
 from itertools import permutations
 
-from verify.arithmetic import precision, to_fraction
+from verify.arithmetic import precision
 from verify.arithmetic.exact import as_polynomials, coefficients, from_polynomial, is_zero, simplify
 from verify.formula import ONE, Expr, diff, floor, number, substitute, variable
 from verify.prover.checker.algebra_rules import combine, eliminate
 from verify.prover.checker.case_rules import cases, first_kink, fraction, is_whole, keep, peel, residues, split, steps
 from verify.prover.checker.goals import Goal, Literal, opposite
 from verify.prover.checker.numeric_rules import enclosing_cell, end_of
-from verify.prover.checker.ranges import range_of
+from verify.prover.checker.ranges import fraction_of, range_of
 from verify.prover.search.engine import Attempts, Search, Step, Stuck, size
 from verify.prover.search.guesses import solutions
 from verify.prover.search.integers import is_short, one_by_one
@@ -54,7 +54,7 @@ def _roundings(search: Search, goal: Goal, depth: int, u: Expr) -> Attempts:
     if goal.domains:
         yield search.attempt(fraction, goal, 0 if few else depth)
     if few:
-        first, last = to_fraction(span.lower) // 1, to_fraction(span.upper) // 1
+        first, last = fraction_of(span.lower) // 1, fraction_of(span.upper) // 1
         yield search.by(steps, goal, depth, value=number(first), count=last - first + 1)
     for name in whole:
         yield one_by_one(search, goal, depth, name)
@@ -97,13 +97,26 @@ def equations(search: Search, goal: Goal, depth: int) -> Attempts:
                     )
 
 
+def multiples(search: Search, goal: Goal, depth: int) -> Attempts:
+    """A literal that is a multiple of a quantity which the hypotheses make zero."""
+    for (i, target), (j, spent) in permutations(enumerate(goal.literals), 2):
+        if spent.strict and not target.strict and Literal(opposite(spent.expr), True) in goal.literals:
+            for value in _cancelling(search, target.expr, spent.expr, goal):
+                if is_zero(target.expr + value * spent.expr, goal.box):
+                    yield search.attempt(combine, goal, depth, literal=i, other=j, value=value, strict=False)
+
+
+def _cancelling(search: Search, target: Expr, spent: Expr, goal: Goal) -> list[Expr]:
+    return search.once(_multipliers, target, spent, goal, work=40 * (size(target) + size(spent)))
+
+
 def combinations(search: Search, goal: Goal, depth: int) -> Attempts:
     """Add to one literal the multiple of another that cancels most of it."""
     if len(goal.literals) > 5:
         return
     for (i, target), (j, spent) in sorted(permutations(enumerate(goal.literals), 2), key=lambda p: -size(p[0][1].expr)):
         free_sign = spent.strict and Literal(opposite(spent.expr), True) in goal.literals
-        for value in search.once(_multipliers, target.expr, spent.expr, goal, work=40 * size(target.expr - spent.expr)):
+        for value in _cancelling(search, target.expr, spent.expr, goal):
             if free_sign or keeps_sign(value, goal) > 0 or (value.variables and len(goal.literals) > 2):
                 for strict in (True, False) if target.strict and not spent.strict else (False,):
                     yield search.attempt(combine, goal, depth, literal=i, other=j, value=value, strict=strict)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from verify.arithmetic import Undefined, Unresolved
 from verify.arithmetic.exact import simplify
 from verify.errors import InputError
 from verify.formula import Expr, postorder, substitute
@@ -17,7 +18,8 @@ from verify.prover.checker.steps import Rule, written
 from verify.prover.search.points import Point, Survey, fails_at, inner_point, lies_in
 
 T = TypeVar("T")
-WORK_PER_SECOND = 150_000  # a unit is about one operation on ranges; a current core does twice this
+_MOST_NESTED = 70  # goals; each takes several frames of the stack
+WORK_PER_SECOND = 300_000  # a unit is about one operation on ranges; a current core does about twice this
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,12 +109,15 @@ class Search:
             return self._proved[goal]
         if goal in self._failed and self._failed[goal][0] >= depth:
             raise self._failed[goal][1].with_traceback(None)
-        if goal in self._active or len(self._active) > 120:
+        if goal in self._active or len(self._active) > _MOST_NESTED:
             raise Stuck(goal, "the search goes round in a circle")
         self.spend(50 + 3 * weight(goal))
         self._active.add(goal)
         try:
-            step = self._proved[goal] = self._strategy(self, goal, depth)
+            try:
+                step = self._proved[goal] = self._strategy(self, goal, depth)
+            except (Unresolved, Undefined, InputError) as failure:
+                raise Stuck(goal, str(failure)) from None
         except (Stuck, Fails) as failure:
             self._failed[goal] = (depth if isinstance(failure, Stuck) else float("inf"), failure)
             raise
@@ -134,7 +139,7 @@ class Search:
             raise Stuck(goal, str(failure)) from None
         steps, premise = [], goal
         try:
-            for premise in premises[:8]:
+            for premise in () if then else premises[:8]:
                 if premise.domains and premise not in self._proved and (point := self.survey(premise).failure):
                     raise Fails(point)
             for premise in premises:

@@ -8,9 +8,10 @@ from fractions import Fraction
 from flint import arb, fmpz_mat
 
 from verify import formula as f
-from verify.arithmetic import precision, to_fraction
+from verify.arithmetic import precision
 from verify.arithmetic.exact import coefficients, simplify
 from verify.formula import ONE, ZERO, Expr, apply, number, postorder
+from verify.prover.checker.ranges import fraction_of
 from verify.prover.search.points import simplest_between, value_at
 
 _INVERSES: dict[str, Callable[[Expr], Expr]] = {
@@ -41,6 +42,8 @@ _SHAPES: list[tuple[Callable[[arb], arb], Callable[[Expr], Expr]]] = [
     (lambda v: v * v * v, f.cbrt),
     (lambda v: v * arb.pi(), lambda r: r / f.pi),
     (lambda v: v / arb.const_e(), lambda r: r * f.E),
+    (lambda v: v.acos() / arb.pi(), lambda r: f.cos(r * f.pi)),
+    (lambda v: v.atan() / arb.pi(), lambda r: f.tan(r * f.pi)),
     (lambda v: v * v / arb.pi(), lambda r: f.sqrt(r * f.pi)),
 ]
 _ANGLES: list[tuple[Callable[[arb], arb], str]] = [(arb.tan, "atan"), (arb.sin, "asin"), (arb.cos, "acos")]
@@ -78,7 +81,8 @@ def solutions(expr: Expr, name: str, target: Expr = ZERO) -> Iterator[Expr]:
 def landmarks(expr: Expr, name: str) -> list[Expr]:
     """The constants at which some small part of the formula vanishes."""
     sums = [node for node in postorder(expr) if node.op in ("add", "sub") and node.variables == {name}]
-    found = (root for node in sums if node.depth <= 8 for root in solutions(node, name))
+    small = [node for node in sums if sum(name in part.variables for part in postorder(node)) <= 6]
+    found = (root for node in small[:40] for root in solutions(node, name))
     return list(dict.fromkeys(simplify(root) for root in found if value_at(root, {}, 256) is not None))
 
 
@@ -102,7 +106,7 @@ def closed_forms(lower: Fraction, upper: Fraction) -> Iterator[Expr]:
 def _recognised(span: arb) -> Expr | None:
     if not span.is_finite() or not abs(span) < 2**64 or not span.rad() > arb(2) ** -20000:
         return None
-    lower, upper = to_fraction(span.lower()), to_fraction(span.upper())
+    lower, upper = fraction_of(span.lower()), fraction_of(span.upper())
     ratio = simplest_between(lower, upper)
     return number(ratio) if ratio.denominator**2 * (upper - lower) < Fraction(1, 8) else None
 
@@ -110,7 +114,7 @@ def _recognised(span: arb) -> Expr | None:
 def _relation(values: list[arb], sharpness: int) -> list[int] | None:
     """Small whole numbers that combine the values to nearly zero."""
     rows = [
-        [*(int(i == j) for j in range(len(values))), int(to_fraction(value) * 2**sharpness)]
+        [*(int(i == j) for j in range(len(values))), int(fraction_of(value) * 2**sharpness)]
         for i, value in enumerate(values)
     ]
     first = [int(entry) for entry in fmpz_mat(rows).lll().tolist()[0][:-1]]

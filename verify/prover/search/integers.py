@@ -6,15 +6,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.arithmetic import to_fraction
 from verify.formula import Interval, Rational, number, postorder, variable
 from verify.prover.checker.calculus_rules import induction
 from verify.prover.checker.case_rules import change, each, keep, residues, split
 from verify.prover.checker.goals import Goal
+from verify.prover.checker.ranges import fraction_of
 from verify.prover.search.engine import Attempts, Fails, Search, Step, Stuck, weight
 from verify.prover.search.points import Point, fails_at, generic_points, lies_strictly_in, rational_ends, value_at
 
-_SHORT, _LONG, _PROBED = 24, 100_000, 130
+_SHORT, _LONG, _PROBED = 60, 100_000, 130
 
 
 def count(interval: Interval) -> float:
@@ -78,7 +78,7 @@ def _as_real(search: Search, goal: Goal, depth: int, name: str) -> Step | None:
     except Fails as failure:
         value = value_at(failure.point.get(name, same), {name: 0}, 256)
         if value is not None and not value.is_integer():
-            gap = Rational(2 * math.floor(to_fraction(value)) + 1, 2)
+            gap = Rational(2 * math.floor(fraction_of(value)) + 1, 2)
             can_cut = depth and lies_strictly_in(gap, real)
             return search.attempt(split, goal, depth - 1, name=name, parts=[gap], apart=False) if can_cut else None
     return search.attempt(change, goal, depth, name=name, value=same, inverse=same, interval=real)

@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 
-from verify.arithmetic import precision, to_fraction
+from flint import arb
+
+from verify.arithmetic import precision
 from verify.arithmetic.exact import simplify
-from verify.formula import Expr, number
+from verify.formula import ZERO, Expr, number
 from verify.prover.checker.case_rules import split
-from verify.prover.checker.cells import Cell
+from verify.prover.checker.cells import Cell, coefficients_at
 from verify.prover.checker.expansions import expand
 from verify.prover.checker.germs import Cancelled, Germs
 from verify.prover.checker.goals import Goal, Rejected
 from verify.prover.checker.numeric_rules import end, end_of
-from verify.prover.checker.ranges import exactly
+from verify.prover.checker.ranges import exactly, fraction_of
 from verify.prover.search.engine import Fails, Search, Step, Stuck, size
 from verify.prover.search.guesses import closed_forms, landmarks
 from verify.prover.search.points import (
@@ -30,7 +32,7 @@ from verify.prover.search.points import (
 )
 from verify.prover.search.subdivision import Subdivision, narrowness
 
-_LENGTHS = (3, 6, 12, 24)
+_LENGTHS = (3, 6, 12, 24, 48)
 _HALVINGS = (2, 3, 5, 8, 12, 18, 28, 44, 70, 110, 180, 300, 500, 1000)  # of the width, for each try
 
 
@@ -45,29 +47,34 @@ def on_a_line(search: Search, goal: Goal, depth: int) -> Step:
     for inward in (1, -1):
         point = end_of(interval, inward)[0]
         clear = None if point is None else _bits_to_clear(goal, {name: point})
-        if clear is not None:
-            bits = max(bits, clear)
-        elif (options := search.once(_expansion, search, goal, inward, min(depth, 1))) is not None:
-            return search.by(end, goal, depth, inward=inward, **options)
-        else:
+        if point is None or clear is None or not _is_analytic(goal, point, clear):
+            options = search.once(_expansion, search, goal, inward, min(depth, 2))
+            if options is not None:
+                return search.by(end, goal, depth, inward=inward, **options)
+        if clear is None:
             stubborn = ("-oo" if inward > 0 else "oo") if point is None else str(point)
-    inside = [
-        p[name] for p in search.survey(goal).zeros if p[name] is not interval.lower and p[name] is not interval.upper
-    ]
+        bits = max(bits, clear or 0)
+    for zero in (point[name] for point in search.survey(goal).zeros):
+        if _bits_to_clear(goal, {name: zero}) is None and lies_strictly_in(zero, interval):
+            return search.by(split, goal, depth, name=name, parts=[zero], apart=True)
     try:
-        if inside and len(inside) < 4 and sign_at(goal.literals[0].expr, {name: inside[0]}) != 1:
-            raise _Touches(inside[0])
-        cells = (60 if stubborn else 1500) * 4**depth
-        return Subdivision(search, goal, _Watch(search, goal)).run(cells=cells, finest=100 * 3**depth, bits=bits)
+        subdivision = Subdivision(search, goal, _Watch(search, goal, cuts=stubborn is None))
+        return subdivision.run(cells=(60 if stubborn else 1500) * 4**depth, finest=100 * 3**depth, bits=bits)
     except _Touches as touch:
         where = touch.point
     except Stuck as stuck:
         if stubborn is None:
             raise
-        raise Stuck(
-            goal, f"the expansion at {name} = {stubborn} has no leading term of known sign", stuck.near
-        ) from None
+        raise Stuck(goal, f"the series at {name} = {stubborn} has no first term of known sign", stuck.near) from None
     return search.by(split, goal, depth, name=name, parts=[where], apart=True)
+
+
+def _is_analytic(goal: Goal, point: Expr, bits: int) -> bool:
+    name, centre = goal.domains[0][0], value_at(point, {}, bits)
+    with precision(bits):
+        return centre is not None and any(
+            (found := coefficients_at(expr, name, centre, 1)) is not None and found[0] > 0 for expr, _ in goal.literals
+        )
 
 
 def _bits_to_clear(goal: Goal, point: dict[str, Expr]) -> int | None:
@@ -114,7 +121,7 @@ def _leading_sign(
     bits, cancelled = 2 * BITS + 2 * start, 0
     for halvings in _HALVINGS:
         width = Fraction(1, 2 ** (start + halvings))
-        search.spend(size(expr) * (10 + length * length))
+        search.spend(size(expr) * (10 + length**2 + length**3 // 16))
         try:
             with precision(bits):
                 germs = Germs(exactly(width), length)
@@ -134,49 +141,47 @@ def _leading_sign(
 def _approach(goal: Goal, point: Expr | None, inward: int, start: int) -> None:
     """Look for a failure ever closer to the end."""
     name, first = goal.domains[0][0], start * 3 // 10
-    for digits in (*range(1, 6), *range(6, 50, 4), 60, 80, 120, 200, 400, 1000):
-        scale = number(10) ** (first + digits) if first + digits > 6 else number(10 ** (first + digits))
+    short = [number(lead * 10**digits) for digits in range(first, 6) for lead in (1, 2, 3, 5)]
+    long = [number(10) ** (first + digits) for digits in (*range(6, 50, 2), 60, 80, 120, 200, 400, 1000)]
+    for scale in (*short, *long):
         if point is None:
             near = scale if inward < 0 else -scale
-        elif point is number(0):
+        elif point is ZERO:
             near = inward / scale
         else:
             near = point + 1 / scale if inward > 0 else point - 1 / scale
-        if first + digits <= 6:
-            near = simplify(near)
         if fails_at(goal, {name: near}) and lies_in({name: near}, goal):
-            raise Fails({name: near})
+            raise Fails({name: simplify(near) if scale in short and near.depth < 3 else near})
 
 
 class _Watch:
     """Looks for a closed form in the cells that resist, each time they have become much narrower."""
 
-    def __init__(self, search: Search, goal: Goal) -> None:
-        self._search, self._goal = search, goal
-        self._looked: dict[int, list[Fraction]] = {}
+    def __init__(self, search: Search, goal: Goal, *, cuts: bool) -> None:
+        self._search, self._goal, self._cuts = search, goal, cuts
+        self._looked: dict[int, list[tuple[arb, arb]]] = {}
 
     def __call__(self, cell: Cell) -> None:
         ((name, side),) = cell.items()
         level = (narrowness(side) // 10).bit_length()
-        if not level or narrowness(side) > 2**16:
+        earlier = self._looked.setdefault(level, [])
+        if not 0 < level < 12 or any(abs(side.lower - place) < reach for place, reach in earlier):
             return
-        lower, upper = to_fraction(side.lower), to_fraction(side.upper)
-        width, earlier = upper - lower, self._looked.setdefault(level, [])
-        if any(
-            abs(lower - place) < Fraction(max(1, abs(place)), 2 ** (10 * 2 ** (level - 1) - 3)) for place in earlier
-        ):
-            return
-        earlier.append(lower)
-        self._search.spend(1000)
-        for point in self._candidates(name, lower - 2 * width, upper + 2 * width):
-            if self._touches(name, point):
+        earlier.append((side.lower, 16 * (side.upper - side.lower)))
+        lower, upper = fraction_of(side.lower), fraction_of(side.upper)
+        width = upper - lower
+        self._search.spend(500 * level)
+        with precision(1024):
+            candidates = list(self._candidates(name, lower - 2 * width, upper + 2 * width))
+        for point in candidates:
+            if self._touches(name, point) and self._cuts:
                 raise _Touches(point)
 
     def _candidates(self, name: str, lower: Fraction, upper: Fraction) -> Iterator[Expr]:
         marks = (mark for expr, _ in self._goal.literals for mark in landmarks(expr, name))
         for point in chain(closed_forms(lower, upper), marks):
             value = value_at(point, {}, 1024)
-            if value is not None and lower <= to_fraction(value) <= upper:
+            if value is not None and exactly(lower) <= value <= exactly(upper):
                 yield point
 
     def _touches(self, name: str, point: Expr) -> bool:

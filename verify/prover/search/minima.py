@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from flint import arb, arb_mat
 
-from verify.arithmetic import ball, precision, to_fraction
+from verify.arithmetic import ball, precision
 from verify.formula import Expr, number
 from verify.prover.checker.case_rules import split
 from verify.prover.checker.cells import gradient, is_convex
 from verify.prover.checker.goals import Goal
 from verify.prover.checker.numeric_rules import enclosing_cell, minimum
-from verify.prover.checker.ranges import Range
+from verify.prover.checker.ranges import Range, fraction_of
 from verify.prover.search.engine import Attempts, Fails, Search, Step, Stuck, size
 from verify.prover.search.guesses import closed_forms
 from verify.prover.search.points import BITS, Point, fails_at, lies_in, rational_ends, simplest_between, value_at
@@ -49,7 +49,7 @@ def lowest_point(search: Search, goal: Goal) -> Lowest:
     if not isinstance(look, Stuck) or look.near is None or not all(side.bounded for side in look.near.values()):
         return Lowest(None, True)
     search.spend(size(expr) * len(goal.domains) ** 2 * 3 * _NEWTON_STEPS)
-    place = _descend(expr, goal, {name: middle(side) for name, side in look.near.items()})
+    place = _descend(expr, goal, {name: fraction_of(middle(side)) for name, side in look.near.items()})
     value = value_at(expr, place, _NEWTON_BITS)
     exact = {name: _recognised(goal, name, coordinate) for name, coordinate in place.items()}
     candidates: list[Point] = [{name: value for name, value in exact.items() if value is not None}]
@@ -73,7 +73,7 @@ def _recognised(goal: Goal, name: str, value: Fraction) -> Expr | None:
             return end
     reach = Fraction(1, 2**60)
     forms = ((form, value_at(form, {}, 128)) for form in closed_forms(value - reach, value + reach))
-    return next((form for form, at in forms if at is not None and abs(to_fraction(at) - value) < 2 * reach), None)
+    return next((form for form, at in forms if at is not None and abs(fraction_of(at) - value) < 2 * reach), None)
 
 
 def _descend(expr: Expr, goal: Goal, start: Mapping[str, Fraction]) -> dict[str, Fraction]:
@@ -105,7 +105,7 @@ def _descend(expr: Expr, goal: Goal, start: Mapping[str, Fraction]) -> dict[str,
                 rows = [[b + damping * steepness * (i == j) for j, b in enumerate(row)] for i, row in enumerate(bends)]
                 moves = arb_mat(rows).solve(arb_mat([[slope[name]] for name in free])).entries()
                 shifts = zip(free, moves, strict=True)
-                trial = place | {name: clipped(name, to_fraction(ball(place[name]) - move)) for name, move in shifts}
+                trial = place | {name: clipped(name, fraction_of(ball(place[name]) - move)) for name, move in shifts}
                 if (lower := value_at(expr, trial, _NEWTON_BITS)) is not None and not lower > height:
                     place, height, damping = trial, lower.mid(), damping / 4
                     break
@@ -132,7 +132,7 @@ def around_a_minimum(search: Search, goal: Goal, depth: int) -> Attempts:
 
 def _cuts(search: Search, goal: Goal, point: tuple[tuple[str, Expr], ...]) -> dict[str, list[Expr]] | None:
     """Where to cut each variable so that the formula is convex around the point."""
-    centre = {name: to_fraction(value_at(value, {}) or arb(0)) for name, value in point}
+    centre = {name: fraction_of(value_at(value, {}) or arb(0)) for name, value in point}
     for halvings in (None, *range(1, 12)):
         search.spend(size(goal.literal.expr) * len(point) ** 2 * 4)
         cuts: dict[str, list[Expr]] = {name: [] for name in centre}

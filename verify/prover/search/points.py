@@ -12,11 +12,12 @@ from typing import Any
 
 from flint import arb
 
-from verify.arithmetic import Balls, Undefined, Unresolved, contains, evaluator, precision, to_fraction
-from verify.arithmetic.exact import is_zero
-from verify.formula import Expr, Interval, number, rational_value, substitute
+from verify.arithmetic import Balls, Undefined, Unresolved, contains, evaluator, precision
+from verify.arithmetic.exact import is_zero, sign, simplify
+from verify.formula import ZERO, Expr, Interval, closed, number, rational_value, substitute
 from verify.prover.checker.goals import Goal
-from verify.prover.checker.ranges import hull
+from verify.prover.checker.numeric_rules import enclosing_cell
+from verify.prover.checker.ranges import fraction_of, hull, range_of
 
 Point = Mapping[str, Expr]
 BITS = 64
@@ -45,11 +46,16 @@ def _constant(expr: Expr, bits: int) -> arb:
 
 
 def sign_at(expr: Expr, point: Point) -> int | None:
-    """With rising precision and an exact test for zero."""
+    """With rising precision and an exact test for zero. None if the formula is undefined there, or out of reach."""
     for bits in PRECISIONS:
         value = value_at(expr, point, bits)
         if value is not None and (value > 0 or value < 0):
             return 1 if value > 0 else -1
+        if bits == PRECISIONS[1] and value is None:
+            try:
+                return sign(substitute(expr, point))
+            except (Undefined, Unresolved):
+                return None
         if bits == PRECISIONS[1] and is_zero(substitute(expr, point)):
             return 0
     return None
@@ -90,7 +96,7 @@ def rational_ends(interval: Interval) -> tuple[Fraction | None, Fraction | None]
     """The ends, rounded closely where they are irrational."""
     with precision(512):
         ends = zip((interval.lower, interval.upper), hull(interval), strict=False)
-        lower, upper = (None if end is None else rational_value(end) or to_fraction(near) for end, near in ends)
+        lower, upper = (None if end is None else rational_value(end) or fraction_of(near) for end, near in ends)
     return lower, upper
 
 
@@ -190,3 +196,26 @@ def keeps_sign(expr: Expr, goal: Goal) -> int:
     """1 or -1 if the formula has only that sign at the goal's generic points, else 0."""
     values = [value for point in generic_points(goal) if (value := value_at(expr, point)) is not None]
     return any(value > 0 for value in values) - any(value < 0 for value in values)
+
+
+def image(expr: Expr, goal: Goal) -> Interval:
+    """An interval that should hold the formula's values: exact if they are extreme at corners."""
+    with precision(BITS):
+        span = range_of(expr, enclosing_cell(goal))
+    names = sorted(expr.variables)
+    ends = [(goal.box[name].lower, goal.box[name].upper) for name in names]
+    corners = [
+        substitute(expr, dict(zip(names, at, strict=True))) for at in product(*ends) if all(e is not None for e in at)
+    ]  # type: ignore[arg-type]
+    known = [(fraction_of(value), corner) for corner in corners if (value := value_at(corner, {})) is not None]
+
+    def end(bound: arb) -> Expr | None:
+        if not bound.is_finite():
+            return None
+        near = (corner for value, corner in known if abs(value - fraction_of(bound)) < 2**-40)
+        return simplify(next(near, number(fraction_of(bound))))
+
+    lower, upper = end(span.lower), end(span.upper)
+    if lower is ZERO or upper is ZERO:
+        return Interval(lower, upper, span.nonzero and lower is ZERO, span.nonzero and upper is ZERO)
+    return closed(lower, upper)

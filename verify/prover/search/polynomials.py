@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -18,9 +19,9 @@ from verify.prover.search.engine import Attempts, Search, Step, Stuck, size
 from verify.prover.search.points import rational_ends
 from verify.prover.search.subdivision import by_ranges
 
-Plan = tuple[Any, ...]  # empty if no coefficient is negative; else two variables, and a plan for each as the larger
+Plan = tuple[tuple[str, Any], ...]  # a plan for each variable of a group as its least; none if the signs already show
 _MOST_ROUNDS = 6
-_MOST_TERMS_TRIED = 400_000
+_MOST_TERMS_TRIED = 100_000
 
 
 def on_an_orthant(search: Search, goal: Goal, depth: int) -> Attempts:
@@ -36,15 +37,14 @@ def _planned(search: Search, goal: Goal, effort: int) -> tuple[list[tuple[str, E
     """The corner and direction for each variable, and the plan that works from there."""
     search.spend(20 * size(goal.literal.expr))
     top, bottom, atoms = as_polynomials(goal.literal.expr, goal.box, rewrite=False)
-    if not bottom.is_constant() or any(atom.op != "variable" for atom in atoms) or not atoms:
+    if not bottom.is_constant() or any(atom.op != "variable" for atom in atoms) or len(atoms) < 2:
         return None
     names, generators = [atom.payload for atom in atoms], top.context().gens()
     for corners in _corners(goal, names):
         shifts = [exactly(at.payload) + side * g for (_, at, side), g in zip(corners, generators, strict=True)]
         planner = _Planner(search, names, _MOST_TERMS_TRIED if effort else _MOST_TERMS_TRIED // 20)
-        for rounds in range(_MOST_ROUNDS + 1):
-            if (plan := planner.plan((top / bottom).compose(*shifts), rounds)) is not None:
-                return corners, plan
+        if (plan := planner.plan((top / bottom).compose(*shifts))) is not None:
+            return corners, plan
     return None
 
 
@@ -66,23 +66,36 @@ class _Planner:
     def __init__(self, search: Search, names: Sequence[str], allowance: int) -> None:
         self._search, self._names, self._allowance = search, names, allowance
 
-    def plan(self, polynomial: fmpq_mpoly, rounds: int) -> Plan | None:
+    def plan(self, polynomial: fmpq_mpoly) -> Plan | None:
+        """First by sorting all the variables, over and over; then by trying pairs."""
+        everything = tuple(range(len(self._names)))
+        tries = [(2 * len(everything) - 2, everything), *((rounds, None) for rounds in range(1, _MOST_ROUNDS + 1))]
+        return next(
+            (plan for rounds, rest in tries if (plan := self._plan(polynomial, rounds, rest)) is not None), None
+        )
+
+    def _plan(self, polynomial: fmpq_mpoly, rounds: int, unsorted: tuple[int, ...] | None) -> Plan | None:
         self._allowance -= len(polynomial) + 20
-        self._search.spend(len(polynomial) // 4 + 5)
-        if min(polynomial.coeffs(), default=0) >= 0:
+        self._search.spend(len(polynomial) * 2 + 20)
+        values = polynomial.coeffs()
+        if min(values, default=0) >= 0:
             return ()
-        if not rounds or self._allowance < 0 or sum(polynomial.coeffs()) < 0:
+        if not rounds or self._allowance < 0 or sum(values) < 0:
             return None
-        generators = polynomial.context().gens()
-        for i, j in combinations(range(len(self._names)), 2):
-            plans = []
-            for larger in (i, j):
-                moved = [generators[i] + generators[j] if k == larger else g for k, g in enumerate(generators)]
-                if (plan := self.plan(polynomial.compose(*moved), rounds - 1)) is None:
+        generators, everything = polynomial.context().gens(), tuple(range(len(self._names)))
+        groups = combinations(everything, 2) if unsorted is None else [unsorted if len(unsorted) > 1 else everything]
+        for group in groups:
+            plans = {}
+            for least in group:
+                others = tuple(i for i in group if i != least)
+                moved = polynomial.compose(
+                    *(g + generators[least] if i in others else g for i, g in enumerate(generators))
+                )
+                if (plan := self._plan(moved, rounds - 1, None if unsorted is None else others)) is None:
                     break
-                plans.append(plan)
+                plans[self._names[least]] = plan
             else:
-                return self._names[i], self._names[j], *plans
+                return tuple(plans.items())
         return None
 
 
@@ -97,19 +110,20 @@ def _shifted(search: Search, goal: Goal, corners: Sequence[tuple[str, Expr, int]
     value, inverse = (
         (same, same) if at is ZERO and side > 0 else (at + same, same - at) if side > 0 else (at - same,) * 2
     )
-    then: Callable[[Goal], Step] = lambda moved: _shifted(search, moved, corners[1:], plan)
+    then = partial(_shifted, search, corners=corners[1:], plan=plan)
     return search.by(change, goal, 0, then=then, name=name, value=value, inverse=inverse, interval=ray)
 
 
 def _ordered(search: Search, goal: Goal, plan: Plan) -> Step:
     if plan:
-        name, second, *plans = plan
 
         def then(case: Goal) -> Step:
-            return _ordered(search, case, plans[name not in case.origin])
+            return _ordered(search, case, next(rest for least, rest in plan if least not in case.origin))
 
-        return search.by(order, goal, 0, then=then, name=name, second=second)
+        return search.by(order, goal, 0, then=then, names=[name for name, _ in plan])
     search.spend(30 * size(goal.literal.expr))
+    if step := by_ranges(goal) or by_ranges(goal, order=2):
+        return step
     expanded = simplify(goal.literal.expr)
     if by_ranges(Goal((goal.literal._replace(expr=expanded),), goal.domains)) is None:
         raise Stuck(goal, "the coefficients do not show the sign")

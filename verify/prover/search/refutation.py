@@ -7,18 +7,30 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
-from verify.arithmetic import to_fraction
+from verify.arithmetic import contains
 from verify.arithmetic.exact import factor
 from verify.errors import InputError
 from verify.formula import Expr, Interval, left_open, number, positive, variable
 from verify.prover.checker.goals import Goal
+from verify.prover.checker.ranges import fraction_of
 from verify.prover.outcome import Root
 from verify.prover.search.engine import Fails, Search, Stuck, carried_back
-from verify.prover.search.points import Point, fails_at, generic_points, lies_in, sign_at, simplest_between
+from verify.prover.search.guesses import landmarks
+from verify.prover.search.points import Point, fails_at, generic_points, inner_point, lies_in, sign_at, simplest_between
 from verify.prover.search.subdivision import middle
 
 _T = variable("t")
 _MOST_LINES = 24
+
+
+def at_landmarks(goal: Goal) -> Iterator[Point]:
+    """Failures where small parts of the formulas vanish, as at the centre of a bump or a hole."""
+    choices = []
+    for name, interval in goal.domains:
+        marks = [mark for expr, _ in goal.literals for mark in landmarks(expr, name) if contains(interval, mark)]
+        choices.append([*dict.fromkeys(marks), inner_point(interval)][:8])
+    points = (dict(zip(goal.box, values, strict=True)) for values in islice(product(*choices), 64))
+    return (point for point in points if fails_at(goal, point))
 
 
 def along_lines(search: Search, goal: Goal, stuck: Stuck) -> Iterator[tuple[Point, Root | None]]:
@@ -43,7 +55,7 @@ def _lines(search: Search, goal: Goal, stuck: Stuck) -> Iterator[tuple[Point, Ma
     box, inner = goal.box, list(islice(generic_points(goal), 3))
     anchors = inner[:1]
     if stuck.near is not None and stuck.near.keys() == box.keys():
-        spot = {name: number(middle(side)) for name, side in stuck.near.items()}
+        spot = {name: number(fraction_of(middle(side))) for name, side in stuck.near.items()}
         anchors += [spot] if lies_in(spot, goal) else []
     for anchor, name in product(anchors, box):
         yield {other: value for other, value in anchor.items() if other != name}, box
@@ -71,7 +83,7 @@ def _roots(goal: Goal, stuck: Stuck) -> Iterator[Root]:
     ((name, side),) = stuck.near.items()
     if not side.bounded:
         return
-    centre = to_fraction(side.lower)
+    centre = fraction_of(side.lower)
     for function in _vanishing_candidates(goal):
         for reach in (Fraction(1, 10**digits) for digits in (2, 6, 20)):
             lower, upper = (

@@ -8,7 +8,7 @@ from contextlib import suppress
 from verify.prover.checker.algebra_rules import identity
 from verify.prover.checker.case_rules import first_kink
 from verify.prover.checker.goals import Goal
-from verify.prover.search import algebra, calculus, cases, polynomials, regions
+from verify.prover.search import algebra, calculus, cases, polynomials, regions, variables
 from verify.prover.search.engine import Attempts, Fails, Search, Step, Stuck
 from verify.prover.search.integers import over_integers
 from verify.prover.search.line import on_a_line
@@ -19,17 +19,27 @@ from verify.prover.search.subdivision import Subdivision, by_ranges
 Tactic = Callable[[Search, Goal, int], Attempts]
 
 _CONSTANT_BITS = (256, 1024, 4096, 16384, 65536)
-_FOR_CLAUSES: list[Tactic] = [cases.fewer_literals, algebra.fewer_variables, cases.equations, cases.thresholds]
-_FOR_CLAUSES_SPECULATIVE: list[Tactic] = [calculus.periodic, regions.along_guards, cases.combinations, regions.halved]
-_SAFE: list[Tactic] = [algebra.fewer_variables, algebra.factored, polynomials.on_an_orthant, around_a_minimum]
+# Steps that lose nothing: if one applies and fails, the goal is not tried another way.
+_DECISIVE_FOR_CLAUSES: list[Tactic] = [algebra.fewer_variables, cases.thresholds]
+_FOR_CLAUSES: list[Tactic] = [cases.equations, cases.fewer_literals, variables.as_composite]
+_SPECULATIVE_FOR_CLAUSES: list[Tactic] = [regions.along_guards, cases.combinations, regions.halved]
+# Steps that simplify, and so cost no depth.
+_SIMPLIFYING: list[Tactic] = [
+    algebra.factored,
+    variables.in_roots,
+    polynomials.on_an_orthant,
+    variables.as_composite,
+    algebra.by_discriminant,
+    around_a_minimum,
+]
 _SPECULATIVE: list[Tactic] = [
-    calculus.periodic,
-    regions.in_new_variables,
+    calculus.same_function,
+    variables.in_new_variables,
     calculus.along_a_valley,
     calculus.from_a_face,
     algebra.without_radicals,
     algebra.term_by_term,
-    algebra.by_discriminant,
+    algebra.by_any_discriminant,
     calculus.between_faces,
     regions.across_diagonals,
     algebra.in_logarithms,
@@ -76,35 +86,70 @@ def _constants(search: Search, goal: Goal, depth: int) -> Step:
 
 
 def _smooth(search: Search, goal: Goal, depth: int) -> Step:
-    """No kinks, and real variables: numerical methods first, then exact ones, then subdivision at length."""
+    """No kinks, and real variables: numerical methods first, then exact ones."""
+    several, single = len(goal.domains) > 1, len(goal.literals) == 1
+    if step := _first(search, goal, depth, [cases.multiples, *[calculus.periodic] * (not several)]):
+        return step
+    if single and search.survey(goal).vanishing and calculus.vanishes(goal.literal.expr, goal):
+        if step := _first(search, goal, depth, [calculus.constant_along]):
+            return step
+        raise Stuck(goal, "the two sides seem to be equal, but no exact rule shows it")
+    found = search.once(first_look, search, goal) if several else _line(search, goal, depth)
+    if isinstance(found, Step):
+        return found
+    if step := (_inequality if single else _clause)(search, goal, depth):
+        return step
+    raise found
+
+
+def _inequality(search: Search, goal: Goal, depth: int) -> Step | None:
     several = len(goal.domains) > 1
-    stuck = search.once(first_look, search, goal) if several else _line(search, goal, depth)
-    if isinstance(stuck, Step):
-        return stuck
-    single = len(goal.literals) == 1
-    if several and single:
-        search.once(lowest_point, search, goal)
-    safe, speculative = (_SAFE, _SPECULATIVE) if single else (_FOR_CLAUSES, _FOR_CLAUSES_SPECULATIVE)
-    for tactics, remaining in ((safe, depth), (speculative if depth else [], depth - 1)):
-        for tactic in tactics:
-            for step in tactic(search, goal, remaining):
-                if step is not None:
-                    return step
-        if tactics is safe and several and depth and _has_room(search, goal):
-            with search.share(0.5), suppress(Stuck):
-                return Subdivision(search, goal).run(cells=250 * 4**depth, finest=60 * depth)
-    raise stuck
+    has_room = several and not search.once(lowest_point, search, goal).touches
+    for step in algebra.fewer_variables(search, goal, depth):
+        return step
+    if algebra.is_rational(goal.literal.expr):
+        for step in algebra.factored(search, goal, depth):
+            return step or _deeper(search, goal, depth, [algebra.term_by_term])
+    return (
+        _first(search, goal, depth, _SIMPLIFYING)
+        or (_at_length(search, goal, depth, 250) if has_room else None)
+        or _deeper(search, goal, depth, [*_SPECULATIVE, *[calculus.periodic] * several])
+    )
+
+
+def _clause(search: Search, goal: Goal, depth: int) -> Step | None:
+    several = len(goal.domains) > 1
+    if step := _first(search, goal, 0, [cases.fewer_literals]):
+        return step
+    for tactic in _DECISIVE_FOR_CLAUSES:
+        for step in tactic(search, goal, depth):
+            return step
+    return (
+        _first(search, goal, depth, _FOR_CLAUSES)
+        or (_at_length(search, goal, depth, 30) if several and not search.survey(goal).zeros else None)
+        or _deeper(search, goal, depth, [*_SPECULATIVE_FOR_CLAUSES, *[calculus.periodic] * several])
+    )
+
+
+def _at_length(search: Search, goal: Goal, depth: int, cells: int) -> Step | None:
+    with search.share(0.5), suppress(Stuck):
+        return Subdivision(search, goal).run(cells=cells * 4**depth, finest=60 * depth) if depth else None
+    return None
+
+
+def _deeper(search: Search, goal: Goal, depth: int, tactics: list[Tactic]) -> Step | None:
+    return _first(search, goal, depth - 1, tactics) if depth else None
+
+
+def _first(search: Search, goal: Goal, depth: int, tactics: list[Tactic]) -> Step | None:
+    return next((step for tactic in tactics for step in tactic(search, goal, depth) if step is not None), None)
 
 
 def _line(search: Search, goal: Goal, depth: int) -> Step | Stuck:
+    """A longer try than the first leaves work over for the other methods."""
     try:
-        return on_a_line(search, goal, depth)
+        with search.share(0.6 if depth else 1):
+            return on_a_line(search, goal, depth)
     except Stuck as stuck:
         return stuck
-
-
-def _has_room(search: Search, goal: Goal) -> bool:
-    """Whether subdivision stands a chance: the sides are not seen to touch."""
-    if search.survey(goal).zeros:
-        return False
-    return len(goal.literals) > 1 or not search.once(lowest_point, search, goal).touches
+    return Stuck(goal, "it takes too many pieces")
