@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
-from flint import arb, arb_poly, arb_series, ctx
+from flint import arb, arb_mat, arb_poly, arb_series, ctx
 
 from verify.arithmetic import precision
 from verify.measure.model import Model, Panel, check_panel_count, longest_series
@@ -13,6 +14,7 @@ Wave = tuple[arb, arb, arb]  # (w, a, b) is a sin(w y) + b cos(w y)
 
 # Radii of the discs on which Cauchy's estimate is tried, with their logarithms.
 RADII = [(arb(r), math.log2(r)) for r in (2, 3, 4, 6, 8, 12, 16, 32, 64, 256, *(2**2**k for k in range(4, 13)))]
+_FEW = 2  # waves, up to which a series for each is cheaper than one for their sum
 
 
 def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual: bool = False) -> Model:
@@ -24,6 +26,7 @@ def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual
     """
     amplitude = sum((abs(a) + abs(b) for _, a, b in waves), arb(0))
     frequency = max((w.abs_upper() for w, _, _ in waves), default=arb(0))
+    compose = _Expansions(waves).composed if len(waves) > _FEW else partial(_composed, waves)
     panels: list[Panel] = []
     pending, most = list(reversed(inner.panels)), longest_series()
     while pending:
@@ -33,7 +36,7 @@ def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual
             pending += reversed(panel.halves())
             check_panel_count(len(panels) + len(pending) - len(inner.panels))
         else:
-            panels.append(_composed(waves, panel, terms, tail, residual=residual).trimmed(tolerance))
+            panels.append(compose(panel, int(terms), tail, residual=residual).trimmed(tolerance))
     return Model(tuple(panels))
 
 
@@ -77,9 +80,47 @@ def _truncation(panel: Panel, frequency: arb, amplitude: arb, tolerance: arb) ->
     return math.ceil(least), 2 * amplitude * spread(best).cosh() / best ** math.ceil(least)
 
 
-def _composed(waves: Sequence[Wave], panel: Panel, terms: float, tail: arb, *, residual: bool) -> Panel:
-    poly = wave_series(waves, panel.poly.coeffs(), int(terms))
+def _composed(waves: Sequence[Wave], panel: Panel, terms: int, tail: arb, *, residual: bool) -> Panel:
+    poly = wave_series(waves, panel.poly.coeffs(), terms)
     if not panel.remainder.is_zero():
         slope = wave_series(slopes(waves), [panel.range()], 1)[0] + int(residual)
         tail += abs(slope) * panel.remainder
     return panel.holding(poly + panel.poly if residual else poly, tail)
+
+
+class _Expansions:
+    """Many waves at once: their sum's Taylor coefficients at any point are one matrix product."""
+
+    def __init__(self, waves: Sequence[Wave]) -> None:
+        self._frequencies = [w for w, _, _ in waves]
+        self._rows: list[list[arb]] = []  # row j multiplies the sines and cosines at the point
+        self._next = list(waves)
+        self._matrices: dict[int, arb_mat] = {}
+        self._steepest = sum((abs(w) * (abs(a) + abs(b)) for w, a, b in waves), arb(0))
+        self._fastest = max(map(arb.abs_upper, self._frequencies))
+
+    def _at(self, point: arb, terms: int) -> list[arb]:
+        """At least this many coefficients."""
+        terms += 8 - terms % 8
+        if terms not in self._matrices:
+            while len(self._rows) < terms:
+                self._rows.append([amplitude for _, a, b in self._next for amplitude in (a, b)])
+                self._next = [(w, a / len(self._rows), b / len(self._rows)) for w, a, b in slopes(self._next)]
+            self._matrices[terms] = arb_mat(self._rows[:terms])
+        phases = [value for w in self._frequencies for value in (w * point).sin_cos()]
+        return list((self._matrices[terms] * arb_mat(len(phases), 1, phases)).entries())
+
+    def composed(self, panel: Panel, terms: int, tail: arb, *, residual: bool) -> Panel:
+        outer = self._at(panel.poly[0], terms)
+        with precision(ctx.prec, terms):
+            inner = arb_series([0, *panel.poly.coeffs()[1:terms]], prec=terms)
+            poly = arb_poly(arb_series(outer[:terms], prec=terms)(inner).coeffs() if inner.coeffs() else outer[:1])
+        if not panel.remainder.is_zero():
+            tail += self._slope(outer, panel.variation() + panel.remainder, residual=residual) * panel.remainder
+        return panel.holding(poly + panel.poly if residual else poly, tail)
+
+    def _slope(self, outer: list[arb], reach: arb, *, residual: bool) -> arb:
+        """A bound within reach of the point. The coefficients show any cancellation among the waves."""
+        derivative, order = arb_poly(outer).derivative() + int(residual), len(outer) - 1
+        rest = self._steepest * (self._fastest * reach) ** order / arb.fac_ui(order)
+        return (abs(derivative[0]) + majorant(derivative)(reach) + rest).min(self._steepest + int(residual))
