@@ -1,0 +1,184 @@
+"""Figure 10: a network of width 2 trained on the sign function."""
+
+from functools import cache
+from statistics import median
+from typing import Any
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._training import (
+    DIGITS,
+    TEST_POINTS,
+    Measured,
+    answer,
+    depth_panel,
+    exact_mse,
+    findings,
+    fitted,
+    mean_square,
+    observed,
+    prediction_panels,
+    scientific,
+)
+from verify import ExprLike, Figure, Rational, Statement, Table, between, empirical, for_each, fourier, must_refute
+
+SIGN = "sign(x)"
+SAMPLES, SEEDS, WIDTH, PAPERS_DEPTH = 7_000, 10, 2, 17
+RUNS = f"{SAMPLES:,} samples, the median of {SEEDS} seeds"
+TOLERANCE = Rational(1, 10**15)
+EARLY_DEPTH, LAST_LAYERS = 7, 3
+
+
+@cache
+def runs() -> list[Any]:
+    return [fitted(fourier.Sampling(W=WIDTH, L=PAPERS_DEPTH, seed=seed), SIGN, SAMPLES) for seed in range(SEEDS)]
+
+
+@cache
+def measured(seed: int, depth: int | None = None) -> Measured:
+    network = runs()[seed].network
+    return Measured(network.truncated(depth or network.depth), SIGN)
+
+
+def finished() -> list[Measured]:
+    return [measured(seed) for seed in range(SEEDS)]
+
+
+def training_mse() -> float:
+    return float(median(run.train_mse for run in runs()))
+
+
+def early_ratio() -> float:
+    return float(median((run.history[EARLY_DEPTH - 1] / run.history[0]) ** (1 / (EARLY_DEPTH - 1)) for run in runs()))
+
+
+def late_ratio() -> float:
+    return float(median((run.history[-1] / run.history[-1 - LAST_LAYERS]) ** (1 / LAST_LAYERS) for run in runs()))
+
+
+def overshoot_on_the_way() -> float:
+    return median(max(measured(seed, depth).overshoot for depth in range(2, EARLY_DEPTH)) for seed in range(SEEDS))
+
+
+@paper.claim("figure-10/reaches-tolerance", covers="Figure 10")
+@must_refute(depth=8)
+@empirical(RUNS)
+def reaches_tolerance(*, depth: int = PAPERS_DEPTH) -> Statement:
+    """With width 2 the training MSE reaches $10^{-15}$ by depth 17."""
+    return observed(r"\mathrm{MSE}_{\text{train}}", median(run.history[:depth][-1] for run in runs())) <= TOLERANCE
+
+
+@paper.claim("figure-10/early-rate", covers="Figure 10")
+@must_refute(rate=Rational(1, 4))
+@empirical(RUNS)
+def early_rate(*, rate: ExprLike = 0.5) -> Statement:
+    """Up to depth 7 each layer about halves the MSE, as the theory's $2^{-L}$ has it."""
+    return between(Rational(2, 3), observed(r"\text{ratio}", early_ratio()) / rate, Rational(4, 3))
+
+
+@paper.claim("figure-10/late-drop", covers="Figure 10")
+@must_refute(most=Rational(1, 10**7))
+@empirical(RUNS)
+def late_drop(*, most: ExprLike = 0.01) -> Statement:
+    """In its last three layers the training MSE falls far faster: by over 100 times a layer."""
+    return observed(r"\text{ratio}", late_ratio()) <= most
+
+
+@paper.claim("figure-10/overshoot", covers="Figure 10")
+@must_refute(finally_under=0)
+@empirical(RUNS)
+def overshoot(*, finally_under: ExprLike = 0.01) -> Statement:
+    """On the test points the network overshoots on the way, unlike the construction, and hardly at all in the end."""
+    at_the_end = observed(r"\text{final overshoot}", median(run.overshoot for run in finished()))
+    return (observed(r"\text{overshoot}", overshoot_on_the_way()) >= Rational(1, 20)) & (at_the_end < finally_under)
+
+
+@paper.claim("figure-10/true-error-stays", covers="Figure 10")
+@must_refute(least=Rational(1, 100))
+@empirical(RUNS)
+def true_error_stays(*, least: ExprLike = 1e-6) -> Statement:
+    """The trained network is not the sign function to machine precision: its true mean square stays over $10^{-6}$.
+
+    No sample lies within $1/6999$ of the jump, so nothing tells the network what to do there.
+    """
+    return sorted(finished(), key=lambda run: run.true_mse)[SEEDS // 2].mean_square >= least
+
+
+@paper.gap("figure-10/grid-collapse", covers="Figure 10")
+@must_refute(L=12)
+@for_each(L=(16, 17))
+def grid_collapse(L: int) -> Statement:
+    r"""Figure 10's sudden drop needs no better frequencies: the grid alone gives it, for the untrained network too.
+
+    Once the transition is narrower than the spacing, each layer cubes the error at the nearest points (Lemma 3). On
+    10,000 points the network (8)-(9) has an MSE near $10^{-19}$ at depth 16, while its true mean square keeps
+    halving, and is $3.6 \cdot 10^{-6}$ at depth 17.
+    """
+    on_grid = exact_mse(fourier.sign_network(L), SIGN, TEST_POINTS)
+    in_truth = mean_square(fourier.sign_error(L, digits=DIGITS + 3), rf"\operatorname{{sgn}} - f_{{{L}}}")
+    return (on_grid <= Rational(1, 10**18)) & between(Rational(47, 100), in_truth * 2**L, Rational(48, 100))
+
+
+@paper.exhibit("figure-10/redrawn")
+def redrawn() -> list[Figure | Table]:
+    run = runs()[0]
+    depths = range(1, run.depth + 1)
+    layers = [measured(0, depth) for depth in depths]
+    untrained = [Measured(fourier.sign_network(depth), SIGN) for depth in range(1, PAPERS_DEPTH)]
+    panels = [
+        *prediction_panels(SIGN, [layers[1], layers[2 * run.depth // 3 - 1], layers[-1]]),
+        depth_panel("Trained", *_errors(layers), history=run.history),
+        depth_panel("Untrained: (8)-(9)", *_errors(untrained)),
+    ]
+    caption = (
+        f"Figure 10: width 2, trained on {SAMPLES:,} samples of the sign function until their MSE is $10^{{-15}}$ "
+        rf"(seed 0). The true mean square, $\|f - F\|_2^2 / 2$, is certified. The last panel is ours: on the "
+        f"{TEST_POINTS:,} test points the untrained network shows the same drop."
+    )
+    return [Figure(panels, caption), _findings()]
+
+
+def _errors(layers: list[Measured]) -> tuple[list[float], list[float]]:
+    return [layer.test_mse for layer in layers], [layer.true_mse for layer in layers]
+
+
+def _findings() -> Table:
+    depths = sorted(run.depth for run in runs() if run.train_mse <= 1e-15)
+    test, true = median(run.test_mse for run in finished()), median(run.true_mse for run in finished())
+    final_overshoot = median(run.overshoot for run in finished())
+    return findings(
+        10,
+        [
+            (
+                "The training MSE reaches $10^{-15}$ at depth 17.",
+                answer(len(depths) > SEEDS / 2),
+                f"{len(depths)} of {SEEDS} seeds reach it, at depths {depths[0]} to {depths[-1]}.",
+            ),
+            (
+                "At first the MSE follows $2^{-L}$.",
+                answer(1 / 3 <= early_ratio() <= 2 / 3),
+                f"A layer multiplies it by {early_ratio():.2f}.",
+            ),
+            (
+                "Then it falls faster than exponentially.",
+                "on the grid only" if late_ratio() < 0.01 else "no",
+                f"A layer multiplies the training MSE by {scientific(late_ratio())}. "
+                f"The true mean square ends at {scientific(true)}.",
+            ),
+            (
+                "Better frequencies may cause that drop.",
+                "not needed",
+                "The untrained network drops in the same way, at about the same depth.",
+            ),
+            (
+                "There is overshoot on the way, and none at the end.",
+                answer(overshoot_on_the_way() > 0.05 and final_overshoot < 0.01),
+                f"{overshoot_on_the_way():.2f}, and then {scientific(final_overshoot)}, on the test points.",
+            ),
+            (
+                "The final prediction is right to machine precision.",
+                answer(test <= 1e-15),
+                f"The median MSE is {scientific(training_mse())} in training and {scientific(test)} in the test, "
+                "whose two points nearest the jump lie inside the samples' gap.",
+            ),
+        ],
+    )

@@ -1,0 +1,226 @@
+"""Figure 11: a network of width and depth 40 trained on target (29)."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from proofs_check.fourier import paper
+from proofs_check.fourier._examples import HALF, JUMP
+from proofs_check.fourier._training import (
+    DIGITS,
+    TEST_POINTS,
+    Measured,
+    answer,
+    depth_panel,
+    findings,
+    fitted,
+    grid,
+    mean_square,
+    observed,
+    prediction_panels,
+    scientific,
+)
+from verify import (
+    Curve,
+    Expr,
+    ExprLike,
+    Figure,
+    Panel,
+    Rational,
+    Statement,
+    Table,
+    as_expr,
+    as_target,
+    between,
+    empirical,
+    enclosed,
+    for_each,
+    fourier,
+    must_refute,
+)
+
+SAMPLES, WIDTH, DEPTH = 7_000, 40, 40
+RUN = f"{SAMPLES:,} samples, seed 0"
+SHOWN_DEPTHS = (2, 10, 40)
+CERTIFIED_DEPTHS = (2, 4)
+NEAR_THE_JUMP = 0.1
+
+
+@cache
+def sampled() -> Any:
+    return fitted(fourier.Sampling(W=WIDTH, L=DEPTH), JUMP, SAMPLES)
+
+
+@cache
+def measured(depth: int) -> Measured:
+    return Measured(sampled().network.truncated(depth), JUMP)
+
+
+@cache
+def structured() -> Measured:
+    return Measured(fitted(fourier.Structured(), JUMP, SAMPLES).network, JUMP)
+
+
+def errors_by_depth(x: Any) -> Iterator[Any]:
+    """One pass through the layers, where evaluating each truncation afresh would take twenty times as long."""
+    output, wanted = 0 * x, as_target(JUMP).sample(x)
+    for layer in sampled().network.layers:
+        on_x, on_previous = (fourier.FourierNetwork([fourier.Layer(x=branch)]) for branch in (layer.x, layer.previous))
+        output = output + on_x(x) + on_previous(output)
+        yield output - wanted
+
+
+@cache
+def integrated() -> list[float]:
+    """The mean square at each depth, by Gauss rules on panels that shrink to 5e-7 within the samples' gap."""
+    import numpy as np
+
+    edges = np.unique(np.outer([1, 1 / 32, 1 / 2048], np.arange(-1024, 1025) / 1024))
+    nodes, weights = np.polynomial.legendre.leggauss(5)
+    halves = np.diff(edges)[:, None] / 2
+    x = edges[:-1, None] + halves * (1 + nodes)
+    return [float((errors**2 * halves * weights).sum() / 2) for errors in errors_by_depth(x)]
+
+
+def mse(depth: int) -> Expr:
+    return observed(rf"\mathrm{{MSE}}_{{L = {depth}}}", measured(depth).test_mse)
+
+
+@cache
+def constructed(L: int) -> Expr:
+    """The mean square error of Theorem 3's network with m = 1, at the figure's width."""
+    return mean_square(fourier.construct(JUMP, m=1, W=WIDTH, L=L).error(digits=DIGITS + 1), f"f - F_{{{WIDTH}, {L}}}")
+
+
+@paper.claim("figure-11/width-term-stays", covers="Figure 11")
+@must_refute(width_term=0)
+@for_each(L=(10, 20, 40, 80, 200))
+def width_term_stays(L: int, *, width_term: int = 1) -> Statement:
+    r"""At a fixed width, Theorem 3 bounds the mean square by $C_m^2 (2^{-L/2} + W^{1/2-m})^2 / 2$, both terms kept."""
+    constant = enclosed("C_1", fourier.error_constants(JUMP, 1).total)
+    bound = constant * (2 ** (-HALF * L) + width_term * as_expr(WIDTH) ** -HALF)
+    return constructed(L) <= bound**2 / 2
+
+
+@paper.claim("figure-11/construction-stalls", covers="Figure 11")
+@must_refute(L=20)
+@for_each(L=(40, 80, 200))
+def construction_stalls(L: int) -> Statement:
+    r"""For (29) with $m = 1$ and $W = 40$, the construction's mean square settles at $3.9 \cdot 10^{-9}$."""
+    return between(3.85e-9, constructed(L), 3.95e-9)
+
+
+@paper.erratum("figure-11/fixed-width-rate", corrected=width_term_stays, covers="Figure 11")
+@for_each(L=(80, 200))
+def fixed_width_rate(L: int) -> Statement:
+    r"""Theorem 3 does not predict an MSE of $O(2^{-L})$ at a fixed width, which is Figure 11's reference rate.
+
+    Its own network for (29) with $m = 1$ and $W = 40$ stalls at $3.9 \cdot 10^{-9}$, a squared norm of
+    $7.8 \cdot 10^{-9}$, so no constant will do; the statement checked here has the theorem's. The sampler stalls far
+    above that level, so the paper's conclusion stands.
+    """
+    return constructed(L) <= enclosed("C_1", fourier.error_constants(JUMP, 1).total) ** 2 * as_expr(2) ** -L
+
+
+@paper.claim("figure-11/depth-helps", covers="Figure 11")
+@must_refute(gain=10**6)
+@empirical(RUN)
+def depth_helps(*, gain: ExprLike = 2) -> Statement:
+    """The predictions improve from depth 2 to depth 10, and at depth 40 the test MSE is under half that at depth 2."""
+    return (mse(10) < mse(2)) & (gain * mse(DEPTH) < mse(2))
+
+
+@paper.claim("figure-11/falls-short", uses=[construction_stalls], covers="Figure 11")
+@must_refute(factor=10**6)
+@empirical(RUN)
+def falls_short(*, factor: int = 10) -> Statement:
+    """The sampler falls short of $2^{-L}$, and of the construction's own level at that width too."""
+    return (mse(DEPTH) > factor * mse(1) * as_expr(2) ** (1 - DEPTH)) & (mse(DEPTH) > factor * constructed(DEPTH))
+
+
+@paper.claim("figure-11/no-final-overshoot", covers="Figure 11")
+@must_refute(depth=1, most=Rational(1, 10**4))
+@empirical(RUN)
+def no_final_overshoot(*, depth: int = DEPTH, most: ExprLike = 0.05) -> Statement:
+    """At depth 40 the values at the test points overshoot by less than 5% of the jump."""
+    return observed(r"\text{overshoot}", measured(depth).overshoot) <= most
+
+
+@paper.sharper("figure-11/structured-training", covers="Figure 11")
+@must_refute(test=Rational(1, 10**40))
+@must_refute(true=Rational(1, 10**24))
+@empirical(f"{SAMPLES:,} samples")
+def structured_training(*, test: ExprLike = 1e-24, true: ExprLike = 1e-7) -> Statement:
+    r"""Training that follows the construction, as the paper calls for, brings (29) to a test MSE under $10^{-24}$.
+
+    It finds the jump in the same samples, puts sign layers there, and solves once for the last layer. Its true mean
+    square is under $10^{-7}$, but only because this jump lies in the middle of its gap: samples cannot place a jump
+    more closely than their spacing.
+    """
+    return (observed(r"\mathrm{MSE}", structured().test_mse) <= test) & (structured().mean_square <= true)
+
+
+@paper.claim("figure-11/quadrature-is-true", covers="Figure 11")
+@must_refute(factor=2)
+@empirical(RUN)
+@for_each(L=CERTIFIED_DEPTHS)
+def quadrature_is_true(L: int, *, factor: int = 1) -> Statement:
+    """The quadrature that draws the true mean square at every depth agrees with the certified value, to 1%."""
+    return abs(observed("Q", integrated()[L - 1]) / (factor * measured(L).mean_square) - 1) <= Rational(1, 100)
+
+
+@paper.exhibit("figure-11/redrawn", seconds=180)
+def redrawn() -> list[Figure | Table]:
+    test = [float((errors**2).mean()) for errors in errors_by_depth(grid(TEST_POINTS))]
+    x = grid(TEST_POINTS)[::7]
+    away = [
+        Curve(x, abs(network.errors(x)) + 1e-17, label, style="thin", colour=colour)
+        for network, label, colour in ((measured(DEPTH), f"L = {DEPTH}", 5), (structured(), "structured", "grey"))
+    ]
+    panels = [
+        *prediction_panels(JUMP, [measured(depth) for depth in SHOWN_DEPTHS]),
+        depth_panel("Error against depth", test, integrated(), history=sampled().history),
+        Panel(away, title="Beside the structured method", x_label="x", y_label="|f − F|", y_scale="log"),
+    ]
+    caption = (
+        f"Figure 11: width {WIDTH}, trained on {SAMPLES:,} samples of (29) (seed 0). The true mean square, "
+        r"$\|f - F\|_2^2 / 2$, is from a quadrature in doubles that resolves the jump, checked against certified "
+        f"values at depths {' and '.join(map(str, CERTIFIED_DEPTHS))}. The last panel is ours: the structured method, "
+        f"on the same samples, has {structured().network.neurons} neurons against {sampled().neurons:,}."
+    )
+    return [Figure(panels, caption), _findings()]
+
+
+def _findings() -> Table:
+    early, middle, last = (measured(depth) for depth in SHOWN_DEPTHS)
+    x = grid(TEST_POINTS)
+    x = x[abs(x) > NEAR_THE_JUMP]
+    worst = x[abs(middle.errors(x)).argmax()]
+    reference = measured(1).test_mse * 2.0 ** (1 - DEPTH)
+    return findings(
+        11,
+        [
+            (
+                "Depths 2, 10 and 40 are successively better.",
+                answer(early.test_mse > middle.test_mse > last.test_mse),
+                f"Their test MSEs are {', '.join(scientific(it.test_mse) for it in (early, middle, last))}.",
+            ),
+            (
+                "The MSE falls more slowly than $2^{-L}$.",
+                answer(last.test_mse > reference),
+                f"That rate would give {scientific(reference)}. The true mean square ends at "
+                f"{scientific(integrated()[-1])}, and the training MSE at {scientific(sampled().train_mse)}.",
+            ),
+            (
+                "Depth 40 has no visible overshoot.",
+                answer(last.overshoot < 0.01),
+                f"It is {scientific(last.overshoot)} on the test points.",
+            ),
+            (
+                "Errors oscillate near $x = 0.4$.",
+                answer(abs(worst - 0.4) < 0.05),
+                f"At depth 10 the largest error outside $|x| < {NEAR_THE_JUMP}$ is at $x = {worst:.2f}$. "
+                "The target is analytic at 0.4, so such a place belongs to one run.",
+            ),
+        ],
+    )
