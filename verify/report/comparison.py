@@ -5,13 +5,12 @@ from pathlib import Path
 
 from verify.files import PathLike
 from verify.formula import Interval
-from verify.fourier.building.api import Amount
-from verify.fourier.building.api import _positive as positive_amount
+from verify.fourier.building.api import Amount, positive_amount
 from verify.limits import Limit
 from verify.report.study import write_results
 from verify.studies.cells import listed
 from verify.studies.comparison import Comparison
-from verify.studies.contest import contest, default_tolerances
+from verify.studies.contest import contest
 from verify.studies.sweeps import Progress
 from verify.targets import TargetLike, as_target
 
@@ -39,8 +38,7 @@ def compare(
     asked = [] if tol is None else listed("the tolerance", tol)
     TOLERANCES.check(len(asked))
     tolerances = [positive_amount(value, "the tolerance", "1e-10") for value in asked]
-    function = as_target(target, on)
-    result = contest(function, tolerances or default_tolerances(function), progress)
+    result = contest(as_target(target, on), tolerances, progress)
     if out is not None:
         write_results(Path(out), "comparison", result.to_csv(), result.to_json(), {"comparison": result.figure()})
     return result

@@ -18,12 +18,13 @@ from verify.studies.comparison import DIGITS, NETWORK, PAPER, Comparison, Entry
 from verify.targets import Target
 
 _DECADES = range(2, 13, 2)
+_LARGE_NETWORK = 300  # parameters
 _SMALL_BUDGETS = (5, 10, 20, 40)
 _ORDERS = range(1, 7)
 _TYPICAL_DEPTH = 30
 
 
-def default_tolerances(target: Target) -> list[Fraction]:
+def _default_tolerances(target: Target) -> list[Fraction]:
     """1e-2, 1e-4, ..., 1e-12, times the power of ten nearest to the target's norm."""
     norm = lp_norm(target, digits=1)
     decade = 0 if 0 in norm else round(math.log10(norm.upper.numerator) - math.log10(norm.upper.denominator))
@@ -33,14 +34,20 @@ def default_tolerances(target: Target) -> list[Fraction]:
 def contest(
     target: Target, tolerances: Sequence[Fraction], progress: Callable[[int, int], None] = lambda done, total: None
 ) -> Comparison:
-    """The ladder stops at the first tolerance that no network meets, and keeps the best network found for it."""
-    steps = len(tolerances) + 1 + len(METHODS)
+    """With no tolerances, a default ladder is climbed until the networks grow large.
+
+    Any ladder stops at the first tolerance that is not met, and keeps the best network found for it.
+    """
+    ladder = sorted(tolerances or _default_tolerances(target), reverse=True)
+    steps = len(ladder) + 1 + len(METHODS)
     progress(0, steps)
     networks: dict[int, Built] = {}
-    for done, built in enumerate(_networks(target, tolerances), 1):
+    for done, built in enumerate(_networks(target, ladder), 1):
         count = amplitudes(built.network)
         networks[count] = min(networks.get(count, built), built, key=lambda rival: rival.error.upper)
         progress(done, steps)
+        if count > _LARGE_NETWORK and not tolerances:
+            break
     spare = (size for size in _SMALL_BUDGETS if all(abs(size - count) > size / 5 for count in networks))
     budgets = sorted({*networks, *spare})
 
@@ -53,7 +60,7 @@ def contest(
             entries.append(
                 judge.network(PAPER.key, budget, count, recipe.network(), recipe.error(digits=DIGITS), detail)
             )
-        for done, method in enumerate(METHODS, len(tolerances) + 1):
+        for done, method in enumerate(METHODS, len(ladder) + 1):
             progress(done, steps)
             approximants = ((budget, method.approximate(problem, budget)) for budget in budgets if budget)
             entries += [judge.classical(method.key, budget, found) for budget, found in approximants if found]
@@ -73,7 +80,7 @@ def amplitudes(network: FourierNetwork) -> int:
 
 
 def _networks(target: Target, tolerances: Sequence[Fraction]) -> Iterator[Built]:
-    for tolerance in sorted(tolerances, reverse=True):
+    for tolerance in tolerances:
         try:
             yield build(target, tol=tolerance, digits=DIGITS)
         except ToleranceNotMet as failure:

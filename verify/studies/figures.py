@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from verify.claims.exhibits import Curve, Figure, Panel, as_text
 from verify.studies.cells import Cell, Parameter, Row
-from verify.studies.rates import curves_along, predicted_rate, values_of
+from verify.studies.rates import curves_along, fit_rates, values_of
 from verify.targets import Target
 
 T = TypeVar("T")
@@ -85,14 +85,14 @@ def _panel(title: str, axis: Parameter, curves: dict[str, list[Row]]) -> Panel:
 
 
 def _guide(axis: Parameter, curve: list[Row]) -> Curve | None:
-    """The predicted slope under the second half of a curve, unless the curve does not follow it."""
-    if axis == "m" or len(curve) < 2:
+    """The predicted slope, under the stretch of a curve that was fitted, if the curve follows it there."""
+    rate = None if axis == "m" else next(iter(fit_rates(curve)), None)
+    if rate is None or not abs(rate.fitted - rate.predicted) < -rate.predicted / 4:
         return None
-    first, last = curve[(len(curve) - 1) // 2], curve[-1]
-    start, end = getattr(first.cell, axis), getattr(last.cell, axis)
-    rate = predicted_rate(axis, last.cell)
-    predicted_fall = rate * (math.log(end / start) if axis == "W" else (end - start) * math.log(2))
-    if not rate or abs((last.log_error or 0) - (first.log_error or 0) - predicted_fall) > -predicted_fall / 2:
-        return None
-    heights = (_GUIDE_OFFSET * math.exp((last.log_error or 0) - fall) for fall in (predicted_fall, 0))
-    return Curve((start, end), heights, str(rate).replace("-", "−"), style="reference")
+    first, last = rate.span
+    start = last, _GUIDE_OFFSET * next(math.exp(row.log_error or 0) for row in curve if getattr(row.cell, axis) == last)
+    if axis == "W":
+        guide = Curve.power_law(start=start, end=first, exponent=float(rate.predicted))
+    else:
+        guide = Curve.exponential(start=start, end=first, ratio=2 ** float(rate.predicted))
+    return Curve(guide.x[::-1], guide.y[::-1], str(rate.predicted).replace("-", "−"), style="reference")
