@@ -79,9 +79,9 @@ def no_line_fits(t: Expr, g_1: Expr, g_3: Expr, *, least: ExprLike = 1) -> Argum
 def regional_approximants(n: Expr, *, eps: ExprLike = 0.5) -> Statement:
     r"""Bounded and smooth on an open cell does not give a uniform approximant: $\sin(1/x)$ on $(0, 1)$ has none.
 
-    If a network were within $\varepsilon = 1/2$ of it, then near 0, where the network is a line, the value at one extremum
-    would be within $2\varepsilon$ of the chord between its two neighbours. It is 2 away, for every $n$. The theorem
-    is not affected, since it assumes the regional networks.
+    If a network were within $\varepsilon = 1/2$ of it, then near 0, where the network is a line, the value at one
+    extremum would be within $2\varepsilon$ of the chord between its two neighbours. It is 2 away, for every $n$.
+    The theorem is not affected, since it assumes the regional networks.
     """
     first, middle, last = (extremum(2 * n + k) for k in range(3))
     chord = f(last) + (f(first) - f(last)) * (middle - last) / (first - last)

@@ -48,7 +48,7 @@ def area(latex: str, planes: list[str]) -> Expr:
 @must_refute(delta=left_open(0, 2))
 @forall(delta=left_open(0, 1))
 def strip_area(delta: Expr, *, overlap: ExprLike = 4) -> Statement:
-    r"""The exact geometry gives the area $8\delta - 4\delta^2$ for every $\delta$ up to 1, which is inclusion-exclusion."""
+    r"""The geometry gives the area $8\delta - 4\delta^2$ for every $\delta \le 1$, as inclusion-exclusion does."""
     union, valid_to = strip_measure(r"|A_\delta|", AXES, delta, dimension=2)
     (first, first_to), (second, second_to) = (
         strip_measure(f"|S_{k}|", [AXES[k - 1]], delta, dimension=2) for k in (1, 2)

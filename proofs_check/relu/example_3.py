@@ -58,7 +58,7 @@ def F(x: Expr, delta: Expr) -> Expr:
 @must_refute(slope=-1)
 @forall(x=closed(-1, 0))
 def interpolant(x: Expr, *, slope: ExprLike = -HALF) -> Statement:
-    r"""The network built for $\varepsilon = 1/16$ is the printed interpolant through $(-1, 1)$, $(-1/2, 1/4)$ and $(0, 0)$."""
+    r"""The network built for $\varepsilon = 1/16$ is the printed interpolant at $-1$, $-1/2$ and 0."""
     return And(
         Implies(x <= -HALF, Eq(left(x), Rational("-1.5") * x - HALF)),
         Implies(x >= -HALF, Eq(left(x), slope * x)),
@@ -109,7 +109,7 @@ def regional_errors(x: Expr, *, eps: ExprLike = EPS) -> Argument:
 @paper.erratum("example-3/endpoint-values", corrected=regional_errors)
 @forall(x=right_open(-1, 0))
 def endpoint_values(x: Expr, *, chosen: ExprLike = 0) -> Statement:
-    r"""The values at $\pm 1$ are not free: they lie on no interface, and with $f(-1) = 0$ the left error is 1, not 1/16.
+    r"""The values at $\pm 1$ are not free: they are on no interface, and with $f(-1) = 0$ the left error is 1, not 1/16.
 
     Fix them by continuity, or take essential suprema. The $L^p$ bound is not affected.
     """

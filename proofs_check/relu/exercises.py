@@ -36,7 +36,7 @@ from verify import (
 @must_refute(least=Rational(11, 10))
 @forall(x=closed(-1, 1), v=reals())
 def open_cells(x: Expr, v: Expr, *, least: ExprLike = 1) -> Statement:
-    """1. Whatever value $v$ the jump has at 0, both constants are exact on open cells; on closed ones, one errs by 1 or more."""
+    """Question 1: whatever $f(0) = v$ is, both constants are exact on open cells; on closed ones, one errs by 1."""
 
     def target(t: Expr) -> Expr:
         return named("f", Piecewise((-1, t < 0), (1, t > 0), (v, True)), t)
@@ -49,7 +49,7 @@ def open_cells(x: Expr, v: Expr, *, least: ExprLike = 1) -> Statement:
 @must_refute(sides=1)
 @forall(d=integers(1), a=positive(), R=positive(), delta=positive())
 def one_strip(d: Expr, a: Expr, R: Expr, delta: Expr, *, sides: ExprLike = 2) -> Argument:
-    r"""2. Slices of length $2\delta/|a_k|$, over a face of volume $(2R)^{d-1}$, give the bound for one strip."""
+    r"""Question 2: slices of length $2\delta/|a_k|$, over a face of volume $(2R)^{d-1}$, give the bound for one strip."""
     face = (2 * R) ** (d - 1)
     return because(Implies(a >= 1 / sqrt(d), 2 * delta / a * face <= sides * delta * sqrt(d) * face), 1 / a <= sqrt(d))
 
@@ -57,7 +57,7 @@ def one_strip(d: Expr, a: Expr, R: Expr, delta: Expr, *, sides: ExprLike = 2) ->
 @paper.claim("exercises/square")
 @must_refute(exact="0.4")
 def square(*, exact: str = "0.39") -> Statement:
-    """3. The union has area 0.39, and the union bound is 0.4."""
+    """Question 3: the union has area 0.39, and the union bound is 0.4."""
     added = area("|S_1|", AXES[:1]) + area("|S_2|", AXES[1:])
     return Eq(area(rf"|A_{{{DELTA}}}|", AXES), Rational(exact)) & Eq(added, Rational("0.4"))
 
@@ -65,7 +65,7 @@ def square(*, exact: str = "0.39") -> Statement:
 @paper.claim("exercises/squared-error")
 @must_refute(answer="0.2")
 def at_three_tenths(*, answer: str = "0.4") -> Argument:
-    r"""4. At $\delta = 0.3$ the squared error is 0.4, both as an integral and as certified for the built network."""
+    r"""Question 4: at $\delta = 0.3$ the squared error is 0.4, as an integral and as certified for the built network."""
     error = squared_error(F(x, Rational("0.3")))
     certified = named(r"\|N - f\|^2", glued("a jump", gate="one-sided").integral.upper)
     return because(And(Eq(certified, Rational(answer)), Eq(error, certified)), by_pieces(error))
@@ -75,7 +75,7 @@ def at_three_tenths(*, answer: str = "0.4") -> Argument:
 @must_refute(error=1)
 @forall(delta=left_open(0, 1))
 def not_uniform(delta: Expr, *, error: ExprLike = 1.5) -> Argument:
-    r"""5. The squared error falls with $\delta$, while the error at $\delta/4$ stays 3/2: the set shrinks, and the error on it does not."""
+    r"""Question 5: the strip and the squared error shrink with $\delta$, while the error at $\delta/4$ stays 3/2."""
     integral = squared_error(F(x, delta))
     statement = Eq(abs(F(delta / 4, delta) - f(delta / 4)), error) & (integral <= 2 * delta)
     return because(statement, by_pieces(integral, 0, delta))

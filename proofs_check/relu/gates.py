@@ -153,7 +153,7 @@ def square_weights(t: Expr, *, teeth: int = 2) -> Argument:
 @must_refute(teeth=1)
 @forall(u=closed(-1, 1), v=closed(-1, 1))
 def product_weights(u: Expr, v: Expr, *, teeth: int = 2) -> Argument:
-    """The weight matrices $N$ of that multiplication network give this difference, which is exact where a factor is 0 or 1."""
+    """The multiplication network's weights $N$ give this difference, which is exact where a factor is 0 or 1."""
     network = relu.network_of(lambda a, b: relu.multiply(a, b, teeth), 2)
     N, Q = define("N")(network.formula), define("Q")(lambda t: relu.square(t, 2))
     return because(And(Eq(N(u, v), Q(abs(u + v) / 2) - Q(abs(u - v) / 2)), Eq(N(0, v), 0), Eq(N(1, v), v)))

@@ -62,7 +62,7 @@ Listed = tuple[list[str], int]
 @must_refute(reach=HALF)
 @forall(t=reals(), delta=positive(), G=closed(0, 1))
 def good_set(t: Expr, delta: Expr, G: Expr, *, reach: ExprLike = 1) -> Argument:
-    r"""At distance $\delta$ or more from a plane, the gate of a point's own side is 1, and every cell across it is shut.
+    r"""At distance $\delta$ or more from a plane, a point's own side gate is 1, and every cell across it is shut.
 
     So outside the strips the point's own cell gate is 1, and each other one, having an opposite sign, is 0.
     """
@@ -83,7 +83,10 @@ def ideal_bound(J: Expr, F: Expr, G: Expr, g: Expr, B: Expr, eps: Expr, *, added
 @must_refute(share=HALF)
 @forall(J=integers(1), M=integers(1), K=positive(), eta=positive(), e=reals(0))
 def implementation(J: Expr, M: Expr, K: Expr, eta: Expr, e: Expr, *, share: ExprLike = 1) -> Statement:
-    r"""Each of the $J$ terms takes $M$ products, scaled by $K = B + \varepsilon$; a positive accuracy $e$ for each meets $\eta$."""
+    r"""A small enough accuracy $e$ for each product meets $\eta$.
+
+    Each of the $J$ terms takes $M$ products, and is scaled by $K = B + \varepsilon$.
+    """
     enough = eta / (J * M * K)
     return (enough > 0) & Implies(e <= enough, J * K * M * e <= share * eta)
 
@@ -121,7 +124,7 @@ def near_interfaces(J: Expr, N: Expr, F: Expr, f: Expr, B: Expr, eps: Expr, eta:
 def lp_bound(
     p: Expr, a: Expr, b: Expr, A: Expr, D: Expr, J: Expr, B: Expr, eps: Expr, eta: Expr, *, share: ExprLike = 1
 ) -> Argument:
-    r"""With largest errors $a$ outside the strips and $b$ inside them, the integral of the $p$-th power meets the bound."""
+    r"""With largest errors $a$ outside the strips and $b$ inside them, the integral meets the $L^p$ bound."""
     peak = relu.note_peak(J, B, eps, eta)
     bound = relu.integral_bound(box=D, strips=A, peak=peak, eps=eps, eta=eta, p=p)
     return because(
@@ -160,7 +163,10 @@ def large_coordinate(d: Expr, m: Expr, *, c: ExprLike = 1) -> Argument:
 @must_refute(sides=1, **only(d=1, a=1, c=0, s=HALF, t=-HALF, delta=Rational(3, 5)))
 @forall(d=integers(1), a=reals(), c=reals(), s=reals(), t=reals(), delta=positive())
 def slicing(d: Expr, a: Expr, c: Expr, s: Expr, t: Expr, delta: Expr, *, sides: ExprLike = 2) -> Argument:
-    r"""With the other coordinates fixed (they give $c$), two values of $x_k$ in the strip are at most $2\delta\sqrt d$ apart."""
+    r"""A slice of one strip along $x_k$ is at most $2\delta\sqrt d$ long.
+
+    The other coordinates give $c$, and $s$ and $t$ are two values of $x_k$ in the slice.
+    """
     hypotheses = And(abs(a) >= 1 / sqrt(d), abs(a * s + c) < delta, abs(a * t + c) < delta)
     return because(
         Implies(hypotheses, between(abs(s - t), sides * delta / abs(a), sides * delta * sqrt(d))),
@@ -289,7 +295,7 @@ def sharp_bound_on_networks(problem: str, eta: str, *, share: ExprLike = 1) -> S
 @sampled(examples=10, arrangement=lambda: relu.arrangements(), delta=lambda: relu.widths())
 @for_each(arrangement=ARRANGEMENTS, delta=WIDTHS)
 def sharp_strip(arrangement: Listed | Arrangement, delta: object, *, slope: Expr = ROOT_TWO) -> Statement:
-    r"""In the strip bound $\sqrt 2$ replaces $\sqrt d$ for every $d \ge 2$; a diagonal plane shows that $7/5$ would not."""
+    r"""In the strip bound $\sqrt 2$ replaces $\sqrt d$ for $d \ge 2$; a diagonal plane shows that $7/5$ would not."""
     return _volumes(arrangement, delta, slope)
 
 

@@ -26,8 +26,8 @@ from verify import (
 def half_the_jump(c: Expr, L: Expr, R: Expr, e_1: Expr, e_2: Expr, omega: Expr, *, share: ExprLike = 0.5) -> Argument:
     r"""Across a jump from $L$ to $R$, a continuous network's uniform error is at least half the jump.
 
-    Let $c$ be the network's value on the interface. For any $\omega > 0$, the errors $e_1$, $e_2$ at points close enough on
-    either side are within $\omega$ of $c - L$ and $c - R$. The value of the target on the interface plays no part.
+    Let $c$ be the network's value on the interface. For any $\omega > 0$, the errors $e_1$, $e_2$ close enough on
+    either side are within $\omega$ of $c - L$ and $c - R$. The target's value on the interface plays no part.
     """
     nearby = (abs(e_1 - (c - L)) <= omega) & (abs(e_2 - (c - R)) <= omega)
     return because(Implies(nearby, Max(abs(e_1), abs(e_2)) >= share * abs(R - L) - omega))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from verify.errors import InputError
 from verify.formula import RELATIONS, Expr, Statement, parse_statement
@@ -16,6 +17,8 @@ from verify.relu.problem import Problem
 OTHERWISE = "otherwise"
 _AXES = Limit("the number of coordinates that the planes and formulas involve", 10)
 _GATES = Limit("the number of cells times the number of planes", 20_000)
+
+_condition, _boundary = lru_cache(4096)(parse_statement), lru_cache(4096)(boundary_of)  # asked for every cell
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def _selector(key: str, problem: Problem, axes: Sequence[int]) -> Callable[[str,
             return {"and": all(parts), "or": any(parts), "not": not any(parts)}[condition.op]
         if condition.op not in RELATIONS or condition.op in ("eq", "ne"):
             raise InputError("a cell is open, so only < and > describe it")
-        plane = boundary_of(condition).padded(problem.arrangement.dimension)
+        plane = _boundary(condition).padded(problem.arrangement.dimension)
         below, above = region.split(side_function(plane, axes))
         if (below and above) or any(entry for k, entry in enumerate(plane.normal) if k not in axes):
             raise InputError(f"{plane} cuts through a cell; add it to the planes")
@@ -100,7 +103,7 @@ def _selector(key: str, problem: Problem, axes: Sequence[int]) -> Callable[[str,
 
     def selects(_: str, region: Polytope) -> bool:
         try:
-            return holds(parse_statement(key), region)
+            return holds(_condition(key), region)
         except InputError as failure:
             raise InputError(
                 f'the key "{key[:40]}" is not a sign pattern or a condition on cells: {failure}'

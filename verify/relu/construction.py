@@ -12,12 +12,12 @@ from itertools import count
 from verify.arithmetic import decimal_text
 from verify.relu.cells import Cell, side_function
 from verify.relu.circuit import network_of
-from verify.relu.gates import Value, affine, gated_by_minimum, gated_by_product, product_error, ramp, total
+from verify.relu.gates import Value, affine, gated_by_minimum, gated_by_product, in_pairs, product_error, ramp, total
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.polytopes import Affine, Polytope
 from verify.relu.geometry.surds import Surd, as_fmpq
 from verify.relu.integration.pieces import Piece
-from verify.relu.network import ReluNetwork
+from verify.relu.network import NEURONS, ReluNetwork
 from verify.relu.problem import Problem
 from verify.relu.regional.networks import Regional
 
@@ -80,8 +80,22 @@ class Construction:
             )
         return total(terms or [Fraction(0)])
 
+    def _least_neurons(self) -> int:
+        """Those that combine the gates, counted without building them. Cells share equal partial products."""
+        combinations: set[object] = set()
+
+        def combine(*halves: object) -> object:
+            combinations.add(halves)
+            return halves
+
+        for cell, regional in zip(self.cells, self.regionals, strict=True):
+            if cell.signs and regional.peak:
+                in_pairs(combine, list(enumerate(cell.signs)))
+        return len(combinations) * 4 * self.teeth
+
     def network(self) -> ReluNetwork:
         arrangement = self.problem.arrangement
+        NEURONS.check(self._least_neurons())
         return network_of(self.output, arrangement.dimension, radius=arrangement.radius)
 
     def pieces(self) -> Iterator[Piece]:

@@ -32,9 +32,9 @@ _DIGITS = 30
 
 @dataclass(frozen=True)
 class Glued:
-    """A network and its certificate. ``error`` and the bounds are L^p norms; ``integral`` is the p-th power of ``error``.
+    """A network and its certificate. ``error`` and the bounds are L^p norms.
 
-    ``B`` bounds |f|, and ``regional_error`` bounds |g_j - f| on every cell.
+    ``integral`` is the p-th power of ``error``, ``B`` bounds |f|, and ``regional_error`` bounds |g_j - f| on every cell.
     """
 
     network: ReluNetwork
@@ -144,7 +144,7 @@ def _root(integral: Enclosure, p: Fraction) -> Enclosure:
 
 def _mesh(axes: tuple[int, ...], cell: Cell, eps: Fraction) -> Mesh:
     walls = tuple(wall for wall in cell.walls if not all(map(wall, cell.region.vertices)))
-    return Mesh(cell.formula, tuple(f"x{k + 1}" for k in axes), cell.region, walls, as_fmpq(eps))
+    return Mesh(cell.formula, tuple(f"x{k + 1}" for k in axes), cell.region, walls, as_fmpq(eps), len(axes))
 
 
 def _error_levels(problem: Problem, axes: tuple[int, ...], cells: tuple[Cell, ...]) -> tuple[Fraction, Fraction]:

@@ -15,8 +15,8 @@ from verify.errors import InputError
 from verify.files import PathLike, read_text, require_format
 from verify.formula import BINDERS, Expr, ExprLike, as_expr, parse, postorder, rational_value
 from verify.limits import Limit
-from verify.relu.geometry.arrangement import Arrangement, read_delta
-from verify.relu.geometry.planes import Plane, PlaneLike, coordinate_number, in_coordinates, read_plane, read_rational
+from verify.relu.geometry.arrangement import Arrangement, read_delta, read_planes
+from verify.relu.geometry.planes import Plane, PlaneLike, coordinate_number, in_coordinates, read_rational
 
 Gate = Literal["theorem", "one-sided"]
 
@@ -24,6 +24,7 @@ FORMAT, VERSION = "relu-problem", 1
 LARGEST_P = 64
 SMALLEST_ERROR = Fraction(1, 10**50)
 _FILE_LENGTH = Limit("the problem file's length in characters", 1_000_000)
+_FORMULAS = Limit("the number of formulas", 2_000)
 _DIGITS = Limit("the number of digits in one of the problem's numbers", 300)
 _SPELLINGS = {"epsilon": "eps", "tol": "tolerance", "dim": "dimension", "d": "dimension", "r": "radius"}
 
@@ -68,7 +69,8 @@ class Problem:
             raise InputError(f'gate must be "theorem" or "one-sided", not {str(gate)[:40]}')
         if delta is None and tolerance is None:
             raise InputError("give delta, the width of the gates, or a tolerance from which to choose it")
-        typed = [read_plane(plane) for plane in ([planes] if isinstance(planes, str) else planes)]
+        typed = read_planes(planes)
+        _FORMULAS.check(len(cells))
         formulas = tuple((str(key), _formula(key, value)) for key, value in cells.items())
         named = [coordinate_number(name) for _, formula in formulas for name in formula.variables]
         last = max([1, *named, *(len(plane.normal) for plane in typed)])

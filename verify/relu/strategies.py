@@ -24,9 +24,12 @@ def arrangements(draw: st.DrawFn, *, dimension: int | None = None, max_planes: i
 
     The dimension is by default 1, 2 or 3.
 
-    >>> from hypothesis import find
-    >>> find(arrangements(dimension=2), lambda arrangement: arrangement.cell_count == 4).dimension
-    2
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, database=None, deadline=None)
+    ... @given(arrangements(dimension=2), widths())
+    ... def strips_fit_in_the_box(arrangement, delta):
+    ...     assert arrangement.strip_volume(delta) <= arrangement.box_volume
+    >>> strips_fit_in_the_box()
     """
     d = dimension or draw(st.integers(1, 3))
     radius = draw(_RADII)

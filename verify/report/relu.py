@@ -93,9 +93,9 @@ def _strip_curves(arrangement: Arrangement, delta: Fraction) -> Iterator[Curve]:
             centre = [float(c) for c in strip.centre]
             corners = [(float(x), float(y)) for x, y in strip.vertices]
             corners.sort(key=lambda corner: math.atan2(corner[1] - centre[1], corner[0] - centre[0]))
-            yield Curve(*zip(*corners, strict=True), "strips", style="fill", colour=0)  # type: ignore[misc]
-        if ends := {v for half in box.split(side) if half for v in half.vertices if not side(v)}:
-            yield Curve(*zip(*sorted(ends), strict=True), "planes", style="thin", colour="black")  # type: ignore[misc]
+            yield Curve([x for x, _ in corners], [y for _, y in corners], "strips", style="fill", colour=0)
+        if ends := [v for half in box.split(side) if half for v in half.vertices if not side(v)]:
+            yield Curve([x for x, _ in ends], [y for _, y in ends], "planes", style="thin", colour="black")
 
 
 def _abscissae(glued: Glued, start: Array, slope: Array) -> Array:

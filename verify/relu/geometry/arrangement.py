@@ -36,6 +36,12 @@ def read_delta(value: object) -> Fraction:
     return delta
 
 
+def read_planes(planes: Iterable[PlaneLike]) -> list[Plane]:
+    given = [planes] if isinstance(planes, str) else list(planes)
+    PLANES.check(len(given))
+    return list(map(read_plane, given))
+
+
 @dataclass(frozen=True)
 class Arrangement:
     """Distinct hyperplanes in the box [-radius, radius]^dimension. Build one with `Arrangement.of`.
@@ -52,9 +58,7 @@ class Arrangement:
     @staticmethod
     def of(planes: Iterable[PlaneLike], *, dimension: int | None = None, radius: object = 1) -> Arrangement:
         """A repeated plane counts once. The dimension is by default the last coordinate that is named."""
-        given = [planes] if isinstance(planes, str) else list(planes)
-        PLANES.check(len(given))
-        read = [read_plane(plane) for plane in given]
+        read = read_planes(planes)
         size = DIMENSION.check(max((len(p.normal) for p in read), default=1) if dimension is None else dimension)
         half_side = read_rational(radius, "the radius")
         if half_side <= 0:

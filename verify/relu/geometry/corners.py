@@ -82,7 +82,7 @@ class Bases:
 
 
 class Corners:
-    """The true corners among one batch of candidates. Candidate c has basis c >> d and sides ``walls.sides[c % 2^d]``."""
+    """The true corners in a batch. Candidate c has basis c >> d and sides ``walls.sides[c % 2^d]``."""
 
     def __init__(self, walls: Walls, bases: Bases, delta: Fraction) -> None:
         self.walls, self.bases, self._delta = walls, bases, delta
@@ -143,7 +143,7 @@ class Corners:
         return keep, upper
 
     def _exact_gaps(self, candidates: Array, family: int, side: Any) -> tuple[Array, Array, Array, Array]:
-        """Up to the determinant, normal . x less the wall's level is constant + delta * sum(weights * norms[members])."""
+        """normal . x less the wall's level, times the determinant, is constant + delta * weights . norms[members]."""
         walls = self.walls
         rows, sides = self._split(candidates)
         families, determinants = self.bases.families[rows], self.bases.determinants[rows]

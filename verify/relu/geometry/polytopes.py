@@ -205,6 +205,6 @@ class Polytope:
 
 @cache
 def _lowering_steps(powers: tuple[int, ...]) -> list[list[tuple[int, int]]]:
-    """For each exponent up to these, in rising order: (i, the place of the same exponent with its i-th entry one less)."""
+    """For each exponent up to these, in rising order: each i, and the place of the exponent one less at i."""
     places = {exponent: place for place, exponent in enumerate(product(*(range(power + 1) for power in powers)))}
     return [[(i, places[(*e[:i], e[i] - 1, *e[i + 1 :])]) for i in range(len(e)) if e[i]] for e in places]

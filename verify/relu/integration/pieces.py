@@ -14,7 +14,7 @@ from verify.relu.geometry.polytopes import Affine, Polytope, Simplex, simplex_vo
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional.models import Model
 
-_MOST_TERMS_IN_A_POWER = 1500
+_MOST_WORK_ON_A_FACE = 5000
 _LARGEST_GRAM = 170
 _MOST_COEFFICIENTS_IN_A_PIECE = 100_000
 _MOST_COEFFICIENTS = 10_000_000
@@ -47,7 +47,7 @@ class Piece:
     def largest_error(self) -> fmpq:
         """A crude bound that needs no triangulation."""
         corners = self.region.vertices
-        sizes = [math.prod(max(abs(f(v)) for v in corners) for f in term) for term in self.terms]
+        sizes = [math.prod((max(abs(f(v)) for v in corners) for f in term), start=fmpq(1)) for term in self.terms]
         return sum(sizes, self.slack + self.target.largest)
 
 
@@ -76,9 +76,11 @@ class _Sum:
 
     def _suits_faces(self, piece: Piece) -> bool:
         """Whether expanding the power is cheaper than triangulating."""
+        if self.p % 2 or piece.region.dimension <= 3:
+            return False
         table = (self.p + 1) ** sum(map(len, piece.terms))
-        is_even = self.p % 2 == 0 and piece.target.degree < 2
-        return is_even and piece.region.dimension > 3 and table <= _MOST_TERMS_IN_A_POWER
+        expansion = bernstein.term_count(len(piece.terms) + len(piece.target.products()), int(self.p))
+        return table * expansion <= _MOST_WORK_ON_A_FACE
 
     def _add_affine(self, piece: Piece) -> None:
         error, integral = _affine_error(piece), fmpq(0)
@@ -88,13 +90,12 @@ class _Sum:
         self._add_near(integral, piece.region.volume if piece.uncertainty else fmpq(0), piece.uncertainty)
 
     def _add_products(self, piece: Piece) -> None:
-        terms, p = [*piece.terms, (piece.target.tangent,)], int(self.p)
+        terms, p = [*((fmpq(-1), term) for term in piece.terms), *piece.target.products()], int(self.p)
         integral = fmpq(0)
         for powers in bernstein.exponents(len(terms), p):
-            count = (-1) ** powers[-1] * math.factorial(p) // math.prod(map(math.factorial, powers))
-            integral += count * piece.region.integral(
-                [f for term, k in zip(terms, powers, strict=True) for f in term * k]
-            )
+            chosen = [term for term, times in zip(terms, powers, strict=True) for _ in range(times)]
+            weight = math.prod(c for c, _ in chosen) * (math.factorial(p) // math.prod(map(math.factorial, powers)))
+            integral += weight * piece.region.integral([factor for _, factors in chosen for factor in factors])
         self._add_near(integral, piece.region.volume, piece.uncertainty)
 
     def _add_simplices(self, piece: Piece) -> None:
@@ -142,4 +143,4 @@ def error_integral(pieces: Iterable[Piece], p: Fraction) -> Enclosure:
             result.upper += high
     exact = as_fraction(result.exact)
     lower, upper = Enclosure.from_arb(result.lower).lower, Enclosure.from_arb(result.upper).upper
-    return Enclosure(exact + max(lower, 0), exact + upper)
+    return Enclosure(exact + max(lower, Fraction(0)), exact + upper)

@@ -136,7 +136,7 @@ class _Grid:
                 yield Hat(mesh.point(node), widths, height)
 
     def _rounded(self, value: fmpq) -> fmpq:
-        return value if value.height_bits() <= _SHORT_BITS else (value / self._quantum).round() * self._quantum
+        return value if value.height_bits() <= _SHORT_BITS else (value / self._quantum).floor() * self._quantum
 
     def _chord(self, node: Node) -> fmpq:
         return fmpq(0) if _spacing(node) == SIDE else sum(map(self._value, _parents(node)), fmpq(0)) / 2

@@ -6,7 +6,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, count, permutations
+from itertools import count, permutations
 
 from flint import fmpq
 
@@ -28,13 +28,14 @@ def midpoint(first: Node, second: Node) -> Node:
 
 @dataclass(frozen=True)
 class Mesh:
-    """What the elements of one cell share. The cell is the part of ``region``'s bounding box where all walls are >= 0."""
+    """What the elements of one cell share. The ``walls`` cut the cell, ``region``, out of its bounding box."""
 
     formula: Expr
     names: tuple[str, ...]
     region: Polytope
     walls: tuple[Affine, ...]
     eps: fmpq
+    dimension: int  # of the space in which the error will be integrated, which sets the models' cost
 
     @cached_property
     def extent(self) -> list[tuple[fmpq, fmpq]]:
@@ -42,12 +43,12 @@ class Mesh:
 
     @property
     def order(self) -> int:
-        return {1: 14, 2: 6}.get(len(self.names), 4)
+        return {1: 14, 2: 6}.get(self.dimension, 4)
 
     @cached_property
     def goal(self) -> fmpq:
         """A model this good is handed down to smaller simplices. It sets how many digits the L^p error gets."""
-        return self.eps / {1: 10**12, 2: 10**3}.get(len(self.names), 10**2)
+        return self.eps / {1: 10**12, 2: 10**3}.get(self.dimension, 10**2)
 
     def point(self, node: Node) -> Point:
         return tuple([low + (high - low) * fmpq(k, SIDE) for k, (low, high) in zip(node, self.extent, strict=True)])
@@ -55,7 +56,7 @@ class Mesh:
     @cached_property
     def roots(self) -> list[Element]:
         axes = range(len(self.names))
-        paths = (accumulate(order, lambda seen, k: (*seen, k), initial=()) for order in permutations(axes))  # type: ignore[var-annotated,arg-type]
+        paths = [[order[:steps] for steps in range(len(axes) + 1)] for order in permutations(axes)]
         return self.elements([tuple(tuple(SIDE * (k in seen) for k in axes) for seen in path) for path in paths], None)
 
     def elements(self, simplices: Sequence[tuple[Node, ...]], parent: Element | None) -> list[Element]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 from flint import arb, fmpq, fmpq_mpoly
 
@@ -73,6 +73,15 @@ class Model:
             values = [value for simplex in region.simplices() for value in bernstein.coefficients(self.on(simplex))]
         return min(values) - self.error, max(values) + self.error
 
+    def products(self) -> list[tuple[fmpq, tuple[Affine, ...]]]:
+        """The polynomial as a sum of multiples of products."""
+        if self.degree < 2:
+            return [(fmpq(1), (self.tangent,))]
+        return [
+            (coefficient, tuple(u for u, times in zip(self.coordinates, power[1:], strict=True) for _ in range(times)))
+            for power, coefficient in self.polynomial.terms()
+        ]
+
     @cached_property
     def tangent(self) -> Affine:
         """The polynomial's terms up to degree 1."""
@@ -115,6 +124,20 @@ def _size(polynomial: fmpq_mpoly) -> fmpq:
     return sum(map(abs, polynomial.coeffs()), fmpq(0))
 
 
+@lru_cache(maxsize=256)
+def _is_nonnegative(formula: Expr) -> bool:
+    """By its form alone. Bernstein coefficients of x^2 + y^2 are negative on any obtuse triangle at the origin."""
+
+    def combine(node: Expr, args: list[bool]) -> bool:
+        if node.op == "pow":
+            return args[0] or (node.args[1].op == "number" and node.args[1].payload % 2 == 0)
+        if node.op in ("add", "mul", "div"):
+            return all(args) or (node.op == "mul" and node.args[0] is node.args[1])
+        return node.payload >= 0 if node.op == "number" else node.op in ("abs", "sqrt", "exp", "pi", "e")
+
+    return fold(formula, combine)
+
+
 class _Algebra:
     """Arithmetic on the models of one region."""
 
@@ -154,7 +177,7 @@ class _Algebra:
             case "pi" | "e":
                 return self.between(_BALLS.operation(node.op)())
             case "add" | "sub":
-                return self.add(*args, 1 if node.op == "add" else -1)
+                return self.add(args[0], args[1], 1 if node.op == "add" else -1)
             case "neg":
                 return self.model(-args[0].polynomial, args[0].error)
             case "mul":
@@ -166,12 +189,12 @@ class _Algebra:
             case "abs":
                 return self.magnitude(args[0])
             case "min" | "max":
-                gap = self.magnitude(self.add(*args, -1))
-                doubled = self.add(self.add(*args, 1), gap, 1 if node.op == "max" else -1)
+                gap = self.magnitude(self.add(args[0], args[1], -1))
+                doubled = self.add(self.add(args[0], args[1]), gap, 1 if node.op == "max" else -1)
                 return self.multiply(doubled, self.constant(fmpq(1, 2)))
             case "sign" | "floor" | "ceil":
                 return self.step(node.op, args[0])
-        return self.function(node.op, args[0])
+        return self.function(node.op, args[0], nonnegative=_is_nonnegative(node.args[0]))
 
     def add(self, left: Model, right: Model, sign: int = 1) -> Model:
         return self.model(left.polynomial + sign * right.polynomial, left.error + right.error)
@@ -201,7 +224,7 @@ class _Algebra:
             return reduce(self.multiply, [base] * int(rational), self.constant(1))
         if node.args[1].variables:
             return self.function("exp", self.multiply(exponent, self.function("log", base)))
-        return self.function("pow", base, evaluate(node.args[1], _BALLS))
+        return self.function("pow", base, evaluate(node.args[1], _BALLS), nonnegative=_is_nonnegative(node.args[0]))
 
     def magnitude(self, value: Model) -> Model:
         low, high = value.bounds(self.region)
@@ -218,13 +241,14 @@ class _Algebra:
         exact = {"floor": fmpq.floor, "ceil": fmpq.ceil, "sign": lambda end: (end > 0) - (end < 0)}[op]
         return self.between(arb(exact(low)), arb(exact(high)))
 
-    def function(self, op: str, value: Model, *parameters: arb) -> Model:
+    def function(self, op: str, value: Model, *parameters: arb, nonnegative: bool = False) -> Model:
         """The better of the function's Taylor expansion and its bare range, which needs no smoothness."""
         low, high = value.bounds(self.region)
+        low = max(low, fmpq(0)) if nonnegative else low
         on_balls, span = _BALLS.operation(op), hull(arb(low), arb(high))
         is_monotone = op not in _NOT_MONOTONE and (op != "pow" or low >= 0 or high <= 0)
         flat = self.between(*(on_balls(x, *parameters) for x in ([arb(low), arb(high)] if is_monotone else [span])))
-        if value.degree == 0:
+        if value.degree == 0 or low == high:
             return flat
         try:
             return min(self._expansion(op, value, parameters, low, high), flat, key=lambda model: model.error)

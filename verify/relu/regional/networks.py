@@ -94,7 +94,9 @@ def _from_hats(mesh: Mesh) -> Regional:
 def _from_hinges(mesh: Mesh, ridge: Ridge) -> Regional:
     form = ridge.form
     reach = list(map(form, mesh.region.vertices))
-    line = Mesh(ridge.profile, (ridge.name,), Polytope.simplex(((min(reach),), (max(reach),))), (), mesh.eps)
+    line = Mesh(
+        ridge.profile, (ridge.name,), Polytope.simplex(((min(reach),), (max(reach),))), (), mesh.eps, mesh.dimension
+    )
     pieces, _, error = interpolate(line)
     pieces.sort(key=lambda piece: min(piece[0].corners))
     knots = [min(element.corners)[0] for element, _ in pieces[1:]]
