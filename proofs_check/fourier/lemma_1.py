@@ -43,7 +43,7 @@ def strictly_increasing(a: Expr, b: Expr, *, damping: float = 0) -> Argument:
 @must_refute(top=0.999)
 @forall(y=closed(-1, 1))
 def stays_inside(y: Expr, *, top: float = 1) -> Argument:
-    """The map takes [-1, 1] into itself, since it increases and fixes both ends."""
+    """The map takes $[-1, 1]$ into itself, since it increases and fixes both ends."""
     return because(between(-1, phi(y), top), strictly_increasing.at(a=-1, b=y), strictly_increasing.at(a=y, b=1))
 
 

@@ -57,7 +57,7 @@ def one_step(y: Expr) -> Argument:
 @must_refute(ceiling=0.999)
 @forall(l=integers(1), y=open_interval(0, 1))
 def rises(l: Expr, y: Expr, *, ceiling: float = 1) -> Argument:
-    """Case (i): from a start in (0, 1) the orbit increases strictly and stays below 1."""
+    """Case (i): from a start in $(0, 1)$ the orbit increases strictly and stays below 1."""
     step = one_step.at(y=orbit(l, y))
     inside = by_induction(l, between(0, orbit(l, y), 1, strict=True), step)
     return because(between(0, orbit(l, y), orbit(l + 1, y), ceiling, strict=True), inside, step)
@@ -84,7 +84,7 @@ def mirror(l: Expr, y: Expr, *, odd: bool = True) -> Argument:
 @must_refute(bottom=-0.999)
 @forall(l=integers(1), y=open_interval(-1, 0))
 def falls(l: Expr, y: Expr, *, bottom: float = -1) -> Argument:
-    """Case (ii): from a start in (-1, 0) the orbit decreases strictly and stays above -1."""
+    """Case (ii): from a start in $(-1, 0)$ the orbit decreases strictly and stays above $-1$."""
     chain = between(bottom, orbit(l + 1, y), orbit(l, y), 0, strict=True)
     return because(chain, mirror.at(), mirror.at(l=l + 1), rises.at(y=-y))
 
@@ -93,7 +93,7 @@ def falls(l: Expr, y: Expr, *, bottom: float = -1) -> Argument:
 @must_refute(end=-0.999)
 @forall(y=open_interval(-1, 0))
 def tends_to_minus_one(y: Expr, *, end: float = -1) -> Argument:
-    """Case (ii): the orbit's limit is -1."""
+    """Case (ii): the orbit's limit is $-1$."""
     last = limit(orbit(n, y), n)
     converges = monotone_limit(last, -1, falls.at(l=n), falling=True)
     return because(Eq(last, end), converges, when(last > -1, one_step.at(y=-last)))
@@ -103,5 +103,5 @@ def tends_to_minus_one(y: Expr, *, end: float = -1) -> Argument:
 @must_refute(y=closed(-1, 1))
 @forall(l=integers(1), y=integers(-1, 1))
 def constant(l: Expr, y: Expr) -> Argument:
-    """Case (iii): from -1, 0 or 1 the orbit does not move."""
+    """Case (iii): from $-1$, $0$ or $1$ the orbit does not move."""
     return by_induction(l, Eq(orbit(l, y), y))

@@ -35,14 +35,14 @@ from verify import (
 )
 
 HALF = Rational(1, 2)
-CUBIC = pi**2 / 6
+CUBIC, ROOT_OF_CUBIC = pi**2 / 6, pi / sqrt(6)
 
 
 @paper.claim("lemma-3/gap-recursion", covers="Lemma 3")
 @must_refute(target=-1)
 @forall(e=reals())
 def gap_recursion(e: Expr, *, target: int = 1) -> Statement:
-    """One layer takes the distance e from 1 to a function of e alone."""
+    """One layer takes the distance $e$ from 1 to a function of $e$ alone."""
     return Eq(target - phi(1 - e), gap_step(e))
 
 
@@ -63,9 +63,9 @@ def taylor_coefficients(e: Expr, *, third: Expr = pi**2) -> Statement:
 @must_refute(reach=HALF / 2)
 @forall(e=left_open(0, 1))
 def taylor_form(e: Expr, *, reach: ExprLike = 1) -> Statement:
-    """The new distance lies strictly between the values of the Taylor form at the two ends of the range of xi.
+    r"""The new distance lies strictly between the values of the Taylor form at the two ends of the range of $\xi$.
 
-    So it equals that form for some xi in (0, pi e).
+    So it equals that form for some $\xi \in (0, \pi e)$.
     """
     angle = pi * e if reach == 1 else reach * pi * e
     return between(CUBIC * e**3 * cos(angle), gap_step(e), CUBIC * e**3, strict=True)
@@ -109,7 +109,7 @@ def upper_branch(e: Expr) -> Argument:
 @must_refute(e=closed(-1, 1))
 @forall(e=closed(0, 1))
 def lower_bound(e: Expr) -> Argument:
-    """The proof takes the lower bound from phi(e) <= 1. It needs (16) at 1 - e instead, which holds just as well."""
+    r"""The proof takes the lower bound from $\phi(e) \le 1$. It needs $\phi(1 - e) \le 1$, which (16) also gives."""
     return because((phi(1 - e) <= 1) & (gap_step(e) >= 0), stays_inside.at(y=1 - e), gap_recursion.at())
 
 
@@ -126,7 +126,7 @@ def quadratic_bound(e: Expr, *, power: float = 2) -> Argument:
 @must_refute(y=closed(-1, 1))
 @forall(l=integers(1), y=closed(0, 1))
 def gap_range(l: Expr, y: Expr) -> Argument:
-    """The distance to 1 stays in [0, 1] at every depth."""
+    """The distance to 1 stays in $[0, 1]$ at every depth."""
     gap = 1 - orbit(l, y)
     return by_induction(l, between(0, gap, 1), gap_recursion.at(e=gap), quadratic_bound.at(e=gap))
 
@@ -144,18 +144,19 @@ def doubly_exponential(l: Expr, y: Expr, *, rate: float = 2) -> Argument:
 @paper.sharper("lemma-3/cubic-rate", uses=[gap_recursion, cubic_bound, gap_range])
 @must_refute(c=Rational(5, 4))
 @forall(l=integers(1), y=closed(0, 1))
-def cubic_rate(l: Expr, y: Expr, *, c: Expr = pi / sqrt(6)) -> Argument:
+def cubic_rate(l: Expr, y: Expr, *, c: Expr = ROOT_OF_CUBIC) -> Argument:
     """Close to 1 the convergence is cubic: the exponent triples with each layer, where (20) doubles it."""
     gap, bound = 1 - orbit(l, y), (c * (1 - y)) ** (3 ** (l - 1)) / c
-    step = gap_range.at(), gap_recursion.at(e=gap), cubic_bound.at(e=gap), gap**3 <= bound**3
-    return by_induction(l, gap <= bound, *step)
+    step = gap_range.at(), gap_recursion.at(e=gap), gap**3 <= bound**3
+    cubed = because(gap_step(gap) <= c**2 * gap**3, cubic_bound.at(e=gap))
+    return by_induction(l, gap <= bound, *step, cubed, c**2 * gap**3 <= c**2 * bound**3)
 
 
 @paper.sharper("lemma-3/best-exponent", uses=[reflection, lower_bound])
 @must_refute(q=closed(2, 3))
 @forall(q=open_interval(2, None))
 def best_exponent(q: Expr) -> Argument:
-    """On all of [0, 1] the square is the best one-step bound: each exponent q > 2 fails at the distance 1 - h(q)."""
+    """On all of $[0, 1]$ the square is the best one-step bound: each exponent $q > 2$ fails at $1 - h(q)$."""
     h, t = named("h", (q - 2) / (4 * q), q), variable("t")
     tangent = lemma(exp(-t) <= 1 / (1 + t), t=reals(0))
     return because(

@@ -5,16 +5,15 @@ carried apart, each by a formula with no cancellation, and compared through loga
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from flint import arb
 
 from proofs_check.fourier import paper
 from verify import (
-    And,
     Balls,
     Curve,
     Doubles,
@@ -26,7 +25,6 @@ from verify import (
     Statement,
     Table,
     as_expr,
-    between,
     empirical,
     enclosed,
     evaluate,
@@ -57,43 +55,49 @@ def _orbit(start: Fraction, arithmetic: Any) -> Iterator[Any]:
         y = evaluate(_STEP, arithmetic, {"y": y})
 
 
-def _log_gaps(start: Fraction, arithmetic: Any, mp: Any, shape: Callable[[Any], Any]) -> list[Any]:
-    """log(1 - y_l), from y while that is small and from the gap afterwards.
-
-    The new gap, e - sin(pi e)/pi, is e^3 pi^2/6 times 1F2(1; 2, 5/2; -(pi e/2)^2), which `shape` evaluates.
-    """
+def _carried(start: Fraction, arithmetic: Any, shape: Callable[[Any], Any]) -> Iterator[tuple[Any, Any]]:
+    """Each y beside its gap. The next gap, e - sin(pi e)/pi, is e^3 pi^2/6 times a `shape` of -(pi e/2)^2."""
     angle, gap = (evaluate(value, arithmetic) for value in (pi, as_expr(1 - start)))
-    logs = []
     for y in _orbit(start, arithmetic):
-        logs.append(mp.log1p(-y) if 2 * y < 1 else mp.log(gap))
+        yield y, gap
         gap = gap**3 * angle**2 / 6 * shape(-((angle * gap / 2) ** 2))
-    return logs
+
+
+def _shape_in_arb(z: arb) -> arb:
+    """The hypergeometric function 1F2(1; 2, 5/2; z)."""
+    return z.hypgeom([1], [2, 2.5])
+
+
+def _exponents(carried: Iterator[tuple[Any, Any]], functions: Any) -> list[Any]:
+    """The powers of the first gap that the gaps are. A logarithm is taken from y while that is small."""
+    logs = [functions.log1p(-y) if 2 * y < 1 else functions.log(gap) for y, gap in carried]
+    return [value / logs[0] for value in logs]
 
 
 @cache
 def estimated_exponents(start: Fraction) -> list[Fraction]:
-    """The powers of the first gap that the later ones are, in mpmath."""
     arithmetic = Multiprecision(DIGITS)
     mp = arithmetic.context
-    logs = _log_gaps(start, arithmetic, mp, lambda z: mp.hyp1f2(1, 2, 2.5, z if z < -(mp.eps**2) else 0))
-    return [Fraction(mp.nstr(value / logs[0], DIGITS // 2)) for value in logs]
+    carried = _carried(start, arithmetic, lambda z: mp.hyp1f2(1, 2, 2.5, z) if z < -mp.eps else 1)
+    return [Fraction(mp.nstr(value, DIGITS // 2)) for value in _exponents(carried, mp)]
 
 
 @cache
 def enclosed_exponents(start: Fraction) -> list[Enclosure]:
-    """The same powers, in Arb."""
     with precision(BITS):
-        logs = _log_gaps(start, Balls(BITS), arb, lambda z: z.hypgeom([1], [2, 2.5]))
-        return [Enclosure.from_arb(value / logs[0]) for value in logs]
+        return [Enclosure.from_arb(value) for value in _exponents(_carried(start, Balls(BITS), _shape_in_arb), arb)]
 
 
-def _exponent(l: int, bounds: Enclosure) -> Expr:
-    return enclosed(rf"\log\varepsilon_{{{l}}} / \log\varepsilon_1", bounds)
+def _extreme(pick: Callable[..., Fraction], exponents: Sequence[Enclosure], rate: float) -> Expr:
+    """The least or greatest, past the first layer, of the power over rate^(l - 1)."""
+    scales = [(as_expr(rate).payload ** steps, value) for steps, value in enumerate(exponents)][1:]
+    ends = (pick(getattr(value, end) / scale for scale, value in scales) for end in ("lower", "upper"))
+    ratio = rf"\frac{{\log\varepsilon_\ell}}{{{rate}^{{\ell-1}} \log\varepsilon_1}}"
+    return enclosed(rf"\{pick.__name__}_{{2 \le \ell \le {DEPTH}}} {ratio}", Enclosure(*ends))
 
 
-def _bracketed(exponents: list[Expr], slowest: float, fastest: float) -> Statement:
-    rows = enumerate(exponents[1:], 1)
-    return And(*(between(as_expr(slowest) ** steps, value, as_expr(fastest) ** steps) for steps, value in rows))
+def _bracketed(exponents: Sequence[Enclosure], slowest: float, fastest: float) -> Statement:
+    return (_extreme(min, exponents, slowest) >= 1) & (_extreme(max, exponents, fastest) <= 1)
 
 
 @paper.claim("precision/mpmath", covers="(20)")
@@ -102,28 +106,40 @@ def _bracketed(exponents: list[Expr], slowest: float, fastest: float) -> Stateme
 @empirical(f"depths up to {DEPTH}, in mpmath at {DIGITS} digits")
 @for_each(start=STARTS)
 def in_mpmath(start: Fraction, *, slowest: float = 2, fastest: float = 3) -> Statement:
-    """The gap at depth l is the first gap to a power of at least 2^(l-1), which is (20).
+    r"""The gap $\varepsilon_\ell = 1 - y_\ell$ is the first gap to a power of at least $2^{\ell-1}$, which is (20).
 
-    The power is also at most 3^(l-1), so the gap has not been rounded to 0.
+    The power is also at most $3^{\ell-1}$, so the gap has not been rounded to 0.
     """
-    estimates = enumerate(estimated_exponents(start), 1)
-    return _bracketed([_exponent(l, Enclosure(value, value)) for l, value in estimates], slowest, fastest)
+    return _bracketed([Enclosure.exactly(value) for value in estimated_exponents(start)], slowest, fastest)
 
 
 @paper.claim("precision/balls", covers="(20)")
 @must_refute(slowest=2.000001)
 @for_each(start=STARTS)
 def in_balls(start: Fraction, *, slowest: float = 2) -> Statement:
-    """The same powers up to depth 60, enclosed in ball arithmetic."""
-    return _bracketed([_exponent(l, value) for l, value in enumerate(enclosed_exponents(start), 1)], slowest, 3)
+    """The same powers, enclosed in ball arithmetic."""
+    return _bracketed(enclosed_exponents(start), slowest, 3)
 
 
 @paper.claim("precision/late-failure")
 @must_refute(rate=3.05)
 def late_failure(*, rate: float = 3) -> Statement:
-    """From y = 1/2 the power is at least 3^(l-1)/2. With 3.05 for 3 that first fails long after 1 - y rounds to 0."""
-    rows = enumerate(enclosed_exponents(HALF), 1)
-    return And(*(_exponent(l, value) >= as_expr(rate) ** (l - 1) / 2 for l, value in rows))
+    r"""From $y_1 = 1/2$ the power is at least $3^{\ell-1}/2$.
+
+    With 3.05 in place of 3 the bound fails, but only at depths where a plain $1 - y_\ell$ is 0 and would pass.
+    """
+    return _extreme(min, enclosed_exponents(HALF), rate) >= HALF
+
+
+@paper.claim("precision/gap-formula")
+@must_refute(tolerance=0)
+@for_each(start=STARTS)
+def gap_formula(start: Fraction, *, tolerance: Fraction = Fraction(1, 10**60)) -> Statement:
+    """The gap that is carried apart is the distance from 1 of the library's own layers, at every depth."""
+    with precision(BITS):
+        misses = [abs(y + gap - 1) for y, gap in _carried(start, Balls(BITS), _shape_in_arb)]
+        worst = Enclosure.from_arb(reduce(arb.max, misses))
+    return enclosed(r"\max_\ell |y_\ell + \varepsilon_\ell - 1|", worst) < tolerance
 
 
 def _plain_digits(start: Fraction, arithmetic: Any) -> list[float]:
@@ -171,6 +187,6 @@ def where_doubles_stop() -> list[Figure | Table]:
         Table(
             ["$y_1$", *(f"first wrong depth, {label}" for label in arithmetics), r"true $-\log_{10}(1 - y_{60})$"],
             rows,
-            r"Where $\log(1 - y_\ell)$, computed plainly, is first off by 1%. In doubles a tiny $y$ is lost in $1 - y$.",
+            r"Where $\log(1 - y_\ell)$, computed plainly, is first off by 1%. A tiny $y$ is lost in $1 - y$ too.",
         ),
     ]

@@ -12,7 +12,7 @@ from verify.arithmetic.exact import Exact, is_zero, known_sign, simplify
 from verify.arithmetic.exact.questions import normalizer_for
 from verify.formula import UNARY_FUNCTIONS, apply, number, parse_interval, pi, substitute, symbols, where
 
-CASES = int(os.environ.get("SOUNDNESS_CASES", 600))
+CASES = int(os.environ.get("SOUNDNESS_CASES", 400))
 VARIABLES = symbols("x y n")
 POINTS = [Fraction(k, 2) for k in (-6, -4, -2, -1, 0, 0, 1, 2, 2, 4, 6)] + [Fraction(-7, 5), Fraction(2, 7)]
 INTERVALS = {

@@ -32,7 +32,7 @@ def is_algebraic_zero(polynomial: Polynomial) -> bool:
     if len(polynomial.terms) < 2:
         return not polynomial.terms
     denominator, size = _size(polynomial)
-    gap = _degree(polynomial) * math.ceil(denominator * max(size, 1)).bit_length()
+    gap = _degree(polynomial) * math.ceil(denominator * max(size, Fraction(1))).bit_length()
     bits = 128
     while bits <= _MAX_BITS:
         try:
@@ -54,7 +54,7 @@ def _size(polynomial: Polynomial) -> tuple[int, Fraction]:
         for atom, power in monomial:
             # A root has a power below 1, and twice a sine or cosine is a sum of two roots of unity.
             own_below, own_bound = _size(atom.arguments[0].top) if atom.kind == "root" else (2**power, Fraction(1))
-            below, bound = below * int(own_below), bound * max(own_bound, 1)
+            below, bound = below * int(own_below), bound * max(own_bound, Fraction(1))
         denominator, size = math.lcm(denominator, below), size + bound
     return denominator, size
 

@@ -30,7 +30,7 @@ class Exact(Arithmetic[Form]):
         return hash(Exact)
 
     def lift(self, constant: Expr) -> Form:
-        return evaluate(constant, self)  # type: ignore[no-any-return]
+        return evaluate(constant, self)
 
     def number(self, value: Fraction) -> Form:
         return Form.number(value)

@@ -48,6 +48,7 @@ class Form:
         return Form(Polynomial.of(Atom(kind, *arguments, cycle=cycle)))
 
     @staticmethod
+    @lru_cache(maxsize=10_000)
     def quotient(top: Polynomial, bottom: Polynomial) -> Form:
         # Roots move to the numerator. Each divides the denominator, so it is not zero.
         while roots := [(atom, power) for atom, power in bottom.common_monomial.items() if atom.cycle]:
@@ -186,7 +187,7 @@ def _term(monomial: Monomial, value: fmpq) -> Expr:
     powers = [atom_expr(atom, power) for atom, power in monomial]
     product = reduce(mul, powers if abs(value.p) == 1 else [number(int(value.p)), *powers])
     product = -product if value.p == -1 else product
-    return product if value.q == 1 else product / int(value.q)  # type: ignore[no-any-return]
+    return product if value.q == 1 else product / int(value.q)
 
 
 @lru_cache(maxsize=10_000)

@@ -3,19 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import and_
 
-from flint import arb
+from flint import arb, fmpq, fmpz
 
 from verify.arithmetic.balls import Balls
 from verify.arithmetic.base import Undefined, Unresolved
 from verify.arithmetic.evaluation import evaluate
 from verify.arithmetic.exact.forms import HALF, PI, Form
-from verify.arithmetic.exact.polynomials import UNIT, Atom, Exponent, Monomial, Polynomial, from_fmpq
+from verify.arithmetic.exact.polynomials import UNIT, Atom, Exponent, Monomial, Polynomial
 from verify.arithmetic.exact.spans import (
     ANY_SIGN,
+    LINE,
     NEGATIVE,
     NONNEGATIVE,
     NONZERO,
@@ -153,42 +154,33 @@ class Knowledge(ABC):
         return flip, rest
 
     def _bound(self, polynomial: Polynomial, signs: Signs) -> None:
-        for offset, scale, shape in self._shapes(polynomial):
-            self._bounds[shape] = self._bounds.get(shape, Span()) & (Span.with_signs(signs) - offset) / scale
-
-    def _shapes(self, polynomial: Polynomial) -> Iterator[tuple[Span, Span, Polynomial]]:
-        """Ways to write it as offset + scale * shape: with a rational offset, and with all that is constant."""
-        constant = [m for m in polynomial.terms if not any(atom.variables for atom, _ in m)]
-        for taken in ([()], constant) if any(constant) else ([()],):
-            scale, shape = Polynomial({m: c for m, c in polynomial.terms.items() if m not in taken}).primitive
-            if scale:
-                offset = Polynomial({m: c for m, c in polynomial.terms.items() if m in taken})
-                yield self._termwise(offset), Span.of(from_fmpq(scale)), shape
+        for offset, scale, shape in _splits(polynomial):
+            found = (Span.with_signs(signs) - self._termwise(offset)) / scale
+            self._bounds[shape] = self._bounds.get(shape, LINE) & found
 
     def _polynomial_span(self, polynomial: Polynomial) -> Span:
         span = self._termwise(polynomial)
         if self._bounds:
-            for offset, scale, shape in self._shapes(polynomial):
+            for offset, scale, shape in _splits(polynomial):
                 if shape in self._bounds:
-                    span &= offset + scale * self._bounds[shape]
+                    span &= self._termwise(offset) + scale * self._bounds[shape]
         return span.whole() if self.is_whole(Form(polynomial)) else span
 
     def _termwise(self, polynomial: Polynomial) -> Span:
-        terms = [self._term_span(monomial, from_fmpq(value)) for monomial, value in polynomial.terms.items()]
+        terms = [self._term_span(monomial, value) for monomial, value in polynomial.terms.items()]
         return reduce(Span.__add__, terms) if terms else Span.of(0)
 
-    def _term_span(self, monomial: Monomial, coefficient: Fraction) -> Span:
-        span = Span.of(coefficient)
+    def _term_span(self, monomial: Monomial, coefficient: fmpq) -> Span:
+        span = _point(coefficient.p, coefficient.q)
         for atom, power in monomial:
-            size = self._atom_span(atom)
-            span = image("mul", span, size if power == 1 else image("pow", size, Span.of(power)))
+            span *= self._atom_span(atom) if power == 1 else self._atom_span(atom) ** Span.of(power)
         return span
 
     def _atom_span(self, atom: Atom) -> Span:
         if atom not in self._spans:
             span = self._own_span(atom) & Span.with_signs(self._atom_signs(atom))
             if atom.kind != "root":
-                span &= self._bounds.get(Polynomial.of(atom), Span())
+                span &= self._bounds.get(Polynomial.of(atom), LINE)
             self._spans[atom] = span.whole() if self._is_whole(atom, 1) else span
         return self._spans[atom]
 
@@ -197,7 +189,7 @@ class Knowledge(ABC):
             case "written" if atom.arguments[0].op == "enclosed":
                 return Span.of(*atom.arguments[0].payload[1:])
             case "variable" | "written":
-                return Span()
+                return LINE
             case "parity":
                 return Span.of(-1, 1)
         spans = [self.span(argument) & Span.with_signs(self.signs(argument)) for argument in atom.arguments]
@@ -230,3 +222,21 @@ class Knowledge(ABC):
 
 def _power_signs(signs: Signs, power: int) -> Signs:
     return frozenset(sign ** abs(power) for sign in signs if sign or power > 0) or NONZERO
+
+
+@lru_cache(maxsize=4096)
+def _point(top: fmpz, bottom: fmpz) -> Span:
+    return Span.of(Fraction(int(top), int(bottom)))
+
+
+@lru_cache(maxsize=10_000)
+def _splits(polynomial: Polynomial) -> list[tuple[Polynomial, Span, Polynomial]]:
+    """Ways to write it as offset + scale * shape: with a rational offset, and with all that is constant."""
+    constant = [m for m in polynomial.terms if not any(atom.variables for atom, _ in m)]
+    found = []
+    for taken in ([()], constant) if any(constant) else ([()],):
+        scale, shape = Polynomial({m: c for m, c in polynomial.terms.items() if m not in taken}).primitive
+        if scale:
+            offset = Polynomial({m: c for m, c in polynomial.terms.items() if m in taken})
+            found.append((offset, _point(scale.p, scale.q), shape))
+    return found

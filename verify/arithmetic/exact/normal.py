@@ -103,7 +103,7 @@ class Normalizer(Knowledge):
     def apply(self, op: str, *values: Form) -> Form:
         """One of the tree's operations, on arguments for which it is defined."""
         if op in RING:
-            return RING[op](*values)  # type: ignore[no-any-return]
+            return RING[op](*values)
         match op, *values:
             case ("pi",):
                 return PI
@@ -216,12 +216,14 @@ class Normalizer(Knowledge):
                 self._forms.clear()
 
     def _solved(self, zero: Form) -> tuple[Atom, Form] | None:
-        """An atom that the equation gives in terms of the others."""
-        for atom in sorted(zero.top.atoms[::-1], key=lambda atom: self._is_whole(atom, 1)):
+        """An atom that the equation gives in terms of the others: the most nested, and by preference not whole."""
+        for atom in sorted(zero.top.atoms, key=lambda atom: (not self._is_whole(atom, 1), atom.order), reverse=True):
             groups = zero.top.by_powers_of(atom)
             if atom.kind in ("variable", "written") and atom not in self._replacements and set(groups) <= {0, 1}:
                 rest, weight = Form(groups.get(0, NOUGHT.top)), Form(groups[1])
-                if 0 not in self.signs(weight) and atom_expr(atom) not in set(postorder((rest / weight).to_expr())):
+                if 0 in self.signs(weight) or atom_expr(atom) in set(postorder((rest / weight).to_expr())):
+                    continue
+                if self.is_whole(rest / weight) or not self._is_whole(atom, 1):
                     return atom, -rest / weight
         return None
 

@@ -214,7 +214,7 @@ def _lowered(powers: dict[Atom, Exponent]) -> Polynomial:
         if atom.cycle and power >= atom.cycle[0]:
             turns, powers[atom] = divmod(power, atom.cycle[0])
             released.append(atom.cycle[1] ** int(turns))
-    return math.prod(released, start=Polynomial({monomial_of(powers): fmpq(1)}))  # type: ignore[call-overload,no-any-return]
+    return math.prod(released, start=Polynomial({monomial_of(powers): fmpq(1)}))
 
 
 class Generators:

@@ -153,7 +153,7 @@ def logarithm(known: Knowledge, value: Form) -> Form:
 def _log_of_size(known: Knowledge, piece: Polynomial) -> Form:
     atom, n = Form(piece).lone_atom or (None, 1)
     if atom is not None and atom.kind == "exp":
-        return atom.arguments[0].scaled(n)  # type: ignore[no-any-return]
+        return atom.arguments[0].scaled(n)
     if atom is not None and atom.kind == "root":
         return logarithm(known, atom.arguments[0]).scaled(n)
     size = _absolute_factor(known, piece)

@@ -11,12 +11,14 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar, cast
 
 from flint import arb
 
 from verify.arithmetic.balls import ball, hull, precision
 
+F = TypeVar("F", bound=Callable[..., Any])
 Signs = frozenset[int]
 End = Fraction | float  # a float is infinite
 
@@ -35,9 +37,14 @@ def product_signs(one: Signs, other: Signs) -> Signs:
     return frozenset(a * b for a in one for b in other)
 
 
-@dataclass(frozen=True, slots=True)
+def _remembered(function: F) -> F:
+    return cast(F, lru_cache(maxsize=8192)(function))
+
+
+@dataclass(frozen=True, eq=False)
 class Span:
-    """
+    """Spans are compared by identity, so that remembering an operation costs less than fractions do.
+
     >>> (Span.of(1) - Span(Fraction(0), Fraction(1), False, True)).signs
     frozenset({1})
     """
@@ -48,16 +55,18 @@ class Span:
     upper_open: bool = True
 
     @staticmethod
+    @_remembered
     def of(lower: Fraction | int, upper: Fraction | int | None = None) -> Span:
         """A point, or a closed interval."""
         return _between((Fraction(lower), False), (Fraction(lower if upper is None else upper), False))
 
     @staticmethod
+    @_remembered
     def with_signs(signs: Signs) -> Span:
         low = (-math.inf, True) if -1 in signs else (Fraction(0), 0 not in signs)
         return _between(low, (math.inf, True) if 1 in signs else (Fraction(0), 0 not in signs))
 
-    @property
+    @cached_property
     def signs(self) -> Signs:
         reaches_zero = (self.lower, self.lower_open) <= (0, False) and (-self.upper, self.upper_open) <= (0, False)
         return frozenset([-1] * (self.lower < 0) + [0] * reaches_zero + [1] * (self.upper > 0))
@@ -66,12 +75,18 @@ class Span:
     def is_bounded(self) -> bool:
         return isinstance(self.lower, Fraction) and isinstance(self.upper, Fraction)
 
+    def holds(self, other: Span) -> bool:
+        """Whether the other lies strictly inside."""
+        return self.lower < other.lower and other.upper < self.upper
+
     def _ends(self) -> tuple[tuple[End, bool], tuple[End, bool]]:
         return (self.lower, self.lower_open), (self.upper, self.upper_open)
 
+    @_remembered
     def __neg__(self) -> Span:
         return Span(-self.upper, -self.lower, self.upper_open, self.lower_open)
 
+    @_remembered
     def __add__(self, other: Span) -> Span:
         return _between(
             (self.lower + other.lower, self.lower_open or other.lower_open),
@@ -81,13 +96,17 @@ class Span:
     def __sub__(self, other: Span) -> Span:
         return self + -other
 
+    @_remembered
     def __mul__(self, other: Span) -> Span:
+        if self.lower >= 0 and other.lower >= 0:
+            return _between(*map(_corner, self._ends(), other._ends()))
         corners = [_corner(a, b) for a in self._ends() for b in other._ends()]
         return _between(min(corners), max(corners, key=_as_upper))
 
     def __truediv__(self, other: Span) -> Span:
         return self * other.inverse()
 
+    @_remembered
     def __and__(self, other: Span) -> Span:
         """The common part. Two true bounds that share no point describe an impossible case, so either will do."""
         lows, highs = zip(self._ends(), other._ends(), strict=True)
@@ -104,6 +123,7 @@ class Span:
             return (self | -self) & Span.with_signs(NONNEGATIVE)
         return -self if self.lower < 0 else self
 
+    @_remembered
     def inverse(self) -> Span:
         if self.lower < 0:
             return -(-self).inverse() if self.upper <= 0 else Span()
@@ -112,6 +132,7 @@ class Span:
         low = (1 / self.upper, self.upper_open) if isinstance(self.upper, Fraction) else (Fraction(0), True)
         return _between(low, (1 / self.lower, self.lower_open) if self.lower else (math.inf, True))
 
+    @_remembered
     def __pow__(self, exponent: Span) -> Span:
         whole = exponent.lower
         if whole == exponent.upper and isinstance(whole, Fraction) and whole.denominator == 1:
@@ -125,10 +146,14 @@ class Span:
             size |= Span.of(0, 1) if 0 in exponent.signs else Span.of(0)
         return size | -size if self.lower < 0 else size
 
+    @_remembered
     def whole(self) -> Span:
         """The span of the whole numbers within."""
         low, high = (_first_whole(*side._ends()[0]) for side in (self, -self))
         return self if low[0] > -high[0] else _between(low, (-high[0], high[1]))
+
+
+LINE = Span()
 
 
 def _as_upper(end: tuple[End, bool]) -> tuple[End, bool]:
@@ -256,7 +281,7 @@ _OTHERS: dict[str, Callable[..., Span]] = {
 }
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def image(op: str, *spans: Span) -> Span:
     """The values of one of the tree's operations.
 

@@ -10,6 +10,7 @@ from verify.arithmetic.exact.spans import NONNEGATIVE, NULL, POSITIVE, image
 
 Rotation = tuple[Form, Form]  # a cosine and a sine
 
+_SQUARED_SINES = {Fraction(0): Fraction(0), Fraction(1, 6): Fraction(1, 4), Fraction(1, 4): Fraction(1, 2)}
 _LARGEST_MULTIPLE = 200
 _LARGEST_DENOMINATOR = 240  # of the special angles that the inverse functions look for
 _CLOSE = Fraction(1, 10**12)
@@ -50,8 +51,8 @@ def _special(known: Knowledge, turns: Fraction) -> Rotation:
         sine, cosine = _special(known, Fraction(1, 2) - turns)
     elif turns == Fraction(1, 12):
         cosine, sine = _composed(_special(known, Fraction(1, 4)), _special(known, Fraction(-1, 6)))
-    elif turns in (0, Fraction(1, 6), Fraction(1, 4)):
-        square = Form.number({0: 0, Fraction(1, 6): Fraction(1, 4), Fraction(1, 4): Fraction(1, 2)}[turns])
+    elif turns in _SQUARED_SINES:
+        square = Form.number(_SQUARED_SINES[turns])
         cosine, sine = power(known, UNITY - square, HALF), power(known, square, HALF)
     else:
         cosine, sine = _unknown(PI.scaled(turns))

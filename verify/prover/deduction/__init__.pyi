@@ -1,5 +1,6 @@
 from .arguments import Argument as Argument
 from .arguments import because as because
+from .arguments import by_cases as by_cases
 from .arguments import by_induction as by_induction
 from .arguments import when as when
 from .deciding import attempt as attempt
@@ -13,4 +14,3 @@ from .integrals import split_at as split_at
 from .limits import monotone_limit as monotone_limit
 from .limits import squeeze as squeeze
 from .pieces import by_pieces as by_pieces
-from .arguments import by_cases as by_cases

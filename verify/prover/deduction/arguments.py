@@ -200,7 +200,9 @@ def by_induction(
         first = as_expr(span.lower if start is None else start)
         if name in general or not first.variables.isdisjoint([name, *general]) or set(general) - context.domains.keys():
             raise Unproved("the start of an induction must stay fixed, and `also_at` may move only other variables")
-        context.show(counter >= first).confirm_whole(first)
+        context.define(first)
+        context.confirm_whole(first)
+        under_hypotheses(context, goal)[0].show(counter >= first)
         free = context.introduce(**{other: context.domains[other] for other in general})
         free = free.introduce(**{name: integers(None, span.upper)})
         free.note(f"{name} = {first}")

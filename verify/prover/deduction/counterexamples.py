@@ -1,147 +1,63 @@
-"""Counterexamples to statements with integrals and limits, which samples cannot evaluate."""
+"""Counterexamples to an argument's statement, each confirmed exactly or by enclosures."""
 
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
-from verify.arithmetic import Enclosure, contains
-from verify.arithmetic.exact.normal import is_infinite, operands
-from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF, Span, image
-from verify.formula import BINDERS, RELATIONS, Expr, Interval, Node, Statement, diff, fold, number, postorder
-from verify.prover.deduction.statements import asserted, conjuncts, ruled_out
+from verify.arithmetic import Undefined, Unresolved, contains
+from verify.arithmetic.exact import holds
+from verify.formula import Expr, Interval, Statement, number, postorder, substitute
+from verify.prover.deduction.enclosures import Enclosures, Estimates
+from verify.prover.outcome import Outcome
+from verify.verdict import Verdict
 
-Spans = Mapping[str, Span]
+Point = Mapping[str, Expr]
 
-_FAVOURITES = [Fraction(text) for text in ("1/2", "1", "2", "-1/2", "3", "1/10", "-2", "0", "9/10", "6", "-1")]
+COARSE, FINE = (10, 40), (40, 160, 640)  # pieces of an integral
+_FAVOURITES = [Fraction(text) for text in ("1", "1/2", "2", "-1/2", "3", "1/10", "-2", "0", "9/10", "6", "-1")]
 _MOST_POINTS = 24
-_TAIL = 1000  # a limit lies among the terms from this one on
-_MOST_STEPS = 200
+_MOST_INTEGRATED = 4  # points
 
 
-def sample_points(domains: Mapping[str, Interval]) -> Iterator[dict[str, Expr]]:
-    """A few exact points of the domains, with the simplest values of every variable first."""
+def sample_points(domains: Mapping[str, Interval], suspects: Sequence[Mapping[str, Fraction]]) -> list[Point]:
+    """A few exact points of the domains: the suspects, filled out, and then simple values of every variable."""
     choices = []
     for interval in domains.values():
         ends = [end for end in (interval.lower, interval.upper) if end is not None]
         inner = [(ends[0] + ends[1]) / 2] if len(ends) == 2 else [end + step for end in ends for step in (-1, 1)]
         choices.append([v for v in dict.fromkeys([*map(number, _FAVOURITES), *ends, *inner]) if contains(interval, v)])
     places = islice(product(*(range(len(values)) for values in choices)), 5000)
-    for picks in sorted(places, key=lambda picks: (max(picks, default=0), sum(picks)))[:_MOST_POINTS]:
-        yield {name: values[pick] for name, values, pick in zip(domains, choices, picks, strict=True)}
+    simplest = sorted(places, key=lambda picks: (max(picks, default=0), sum(picks)))[:_MOST_POINTS]
+    points = [{name: values[i] for name, values, i in zip(domains, choices, picks, strict=True)} for picks in simplest]
+    filled = [{name: number(it[name]) if name in it else p[name] for name in p} for it in suspects for p in points[:1]]
+    return [*(point for point in filled if all(contains(domains[name], point[name]) for name in point)), *points]
 
 
-class Enclosures:
-    """Spans that hold a formula's value if it is defined. An integral is bounded on so many equal pieces."""
-
-    def __init__(self, pieces: int) -> None:
-        self._pieces = pieces
-        self._constants: dict[Expr, Span] = {}
-
-    def failure(self, statement: Statement) -> tuple[Enclosure, ...] | None:
-        """If a statement without variables is certainly false or undefined, the sides that show it, where bounded."""
-        claimed = asserted(statement)
-        for part in conjuncts(claimed):
-            if self._excludes(part, {}):
-                last = part.args[-1] if part.op == "or" and part.args else part
-                sides = [self.span(side, {}) for side in last.args] if last.op in RELATIONS else []
-                return tuple(Enclosure(Fraction(s.lower), Fraction(s.upper)) for s in sides if s.is_bounded)
-        return None
-
-    def _excludes(self, claimed: Statement, values: Spans) -> bool:
-        def impossible(relation: Statement) -> bool:
-            return not self.span(relation.args[0] - relation.args[1], values).signs & SIGNS_OF[relation.op]
-
-        return ruled_out(claimed, impossible)
-
-    def span(self, formula: Expr, values: Spans) -> Span:
-        def combine(node: Expr, args: list[Span]) -> Span:
-            match node.op:
-                case "number":
-                    return Span.of(node.payload)
-                case "variable":
-                    return values[node.payload]
-                case "enclosed":
-                    return Span.of(*node.payload[1:])
-                case "infinity":
-                    return Span()
-                case "if":
-                    cases = ((asserted(node.args[0], true=true), node.args[2 - true]) for true in (True, False))
-                    spans = [self.span(piece, values) for test, piece in cases if not self._excludes(test, values)]
-                    return spans[0] | spans[-1] if spans else Span()
-            if node.op in BINDERS and not node.variables:
-                if node not in self._constants:
-                    self._constants[node] = self._bound(node, args, values)
-                return self._constants[node]
-            return self._bound(node, args, values) if node.op in BINDERS else image(node.op, *args)
-
-        return fold(formula, combine, operands)
-
-    def _bound(self, node: Expr, ends: list[Span], values: Spans) -> Span:
-        def body(at: Span) -> Span:
-            return self.span(node.args[0], {**values, node.payload: at})
-
-        if node.op == "limit":
-            if any(part.op == "integral" for part in postorder(node)):
-                return Span()
-            tail = body(Span(Fraction(_TAIL), lower_open=False))
-            return Span(tail.lower, tail.upper, isinstance(tail.lower, float), isinstance(tail.upper, float))
-        if node.op == "iterate":
-            return self._orbit(node, ends[0], ends[1].whole(), values)
-        if is_infinite(node.args[1]) or not ends[0].is_bounded:
-            return Span()
-        if node.op == "sum":
-            first, last = ends[0].whole(), ends[1].whole() if len(ends) > 1 else Span(Fraction(10**9))
-            if first.lower != first.upper or isinstance(last.lower, float) or node.args[2].op == "neg":
-                return Span()
-            stop = int(min(last.lower, first.lower + _MOST_STEPS)) + 1
-            known = sum((body(Span.of(k)) for k in range(int(first.lower), stop)), Span.of(0))
-            rest = body(Span(Fraction(stop), lower_open=False)).signs if last.upper >= stop else frozenset([0])
-            return known + Span.with_signs(rest | {0}) if rest <= NONNEGATIVE or rest <= NONPOSITIVE else Span()
-        if len(ends) < 2 or not ends[1].is_bounded:
-            return Span()
-        width = (ends[1] - ends[0]) / Span.of(self._pieces)
-        return width * self._total(lambda piece: body(ends[0] + width * piece))
-
-    def _total(self, height: Callable[[Span], Span]) -> Span:
-        return sum((height(Span.of(k, k + 1)) for k in range(self._pieces)), Span.of(0))
-
-    def _orbit(self, node: Expr, state: Span, times: Span, values: Spans) -> Span:
-        """The state after a known number of steps, or an interval that the steps never leave."""
-        for done in range(_MOST_STEPS):
-            if times.lower == times.upper == done:
-                return state
-            if done < times.lower and state.is_bounded and done % 10 == 9:
-                trap = state + Span.of(-1, 1) * Span.of(Fraction(state.upper - state.lower) + Fraction(1, 10**9))
-                if self._step(node, trap, values) | trap == trap:
-                    return trap
-            state = self._step(node, state, values)
-        return Span()
-
-    def _step(self, node: Expr, state: Span, values: Spans) -> Span:
-        """One step, tightened by the mean value theorem where the step is smooth on the whole line."""
-        body, name = node.args[0], node.payload
-        direct = self.span(body, {**values, name: state})
-        if not state.is_bounded or not _is_entire(body, name):
-            return direct
-        middle = Span.of(Fraction(state.lower + state.upper) / 2)
-        slope = self.span(diff(body, name), {**values, name: state})
-        return direct & (self.span(body, {**values, name: middle}) + slope * (state - middle))
+def counterexample(
+    statement: Statement, points: Sequence[Point], pieces: Sequence[int], deadline: float
+) -> Outcome | None:
+    ops, integrated = {node.op for node in postorder(statement)}, 0
+    for point in points:
+        if time.process_time() > deadline or integrated == _MOST_INTEGRATED:
+            break
+        there = substitute(statement, point)
+        if ops.isdisjoint(("integral", "limit", "infinity")) and (fault := _exact_fault(there)):
+            return Outcome(Verdict.REFUTED, "exact arithmetic", fault, point)
+        if "integral" in ops and Estimates(pieces[0]).failure(there) is None:
+            continue
+        integrated += "integral" in ops
+        for count in pieces if "integral" in ops else pieces[:1]:
+            if time.process_time() < deadline and (sides := Enclosures(count).failure(there)) is not None:
+                pair = (sides[0], sides[1]) if len(sides) == 2 else None
+                return Outcome(Verdict.REFUTED, "interval arithmetic", "violated", point, pair)
+    return None
 
 
-class Estimates(Enclosures):
-    """Integrals by the midpoint rule, give or take a little. They only suggest where enclosures are worth their cost."""
-
-    def _total(self, height: Callable[[Span], Span]) -> Span:
-        middles = (Span.of(k + Fraction(1, 2)) for k in range(self._pieces))
-        return sum(map(height, middles), Span.of(0)) * Span.of(Fraction(99, 100), Fraction(101, 100))
-
-
-def _is_entire(body: Node, name: str) -> bool:
-    def is_smooth(node: Node) -> bool:
-        if node.op == "pow":
-            return node.args[1].op == "number" and node.args[1].payload == abs(int(node.args[1].payload))
-        if node.op == "div":
-            return name not in node.args[1].variables
-        return node.op in ("variable", "add", "sub", "mul", "neg", "sin", "cos", "exp", "atan", "sinh", "cosh", "tanh")
-
-    return all(is_smooth(node) for node in postorder(body) if name in node.variables)
+def _exact_fault(statement: Statement) -> str:
+    try:
+        return "" if holds(statement) else "violated"
+    except Undefined as failure:
+        return f"undefined: {failure}"
+    except Unresolved:
+        return ""

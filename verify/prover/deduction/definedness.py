@@ -21,8 +21,9 @@ from verify.formula import (
     integers,
     postorder,
     side_conditions,
+    substitute,
+    variable,
 )
-from verify.formula import substitute, variable
 from verify.prover.deduction.laws import continued, same_body, steps_between
 from verify.prover.deduction.statements import Unproved, has_binder
 

@@ -56,7 +56,7 @@ def bound_variable(binder: Expr, *around: Node) -> Expr:
 
 
 def body_at(binder: Expr, point: ExprLike) -> Expr:
-    return substitute(binder.args[0], {binder.payload: point})  # type: ignore[no-any-return]
+    return substitute(binder.args[0], {binder.payload: point})
 
 
 def applied(function: Function, point: Expr) -> Expr:
@@ -100,7 +100,8 @@ def by_antiderivative(integral: Expr, antiderivative: Function, *reasons: Reason
     >>> from verify import Eq, because, integral, positive, symbols
     >>> p, x = symbols("p x")
     >>> area = integral(x**p, x, 0, 1)
-    >>> because(Eq(area, 1 / (p + 1)), by_antiderivative(area, x ** (p + 1) / (p + 1))).decide({"p": positive()}).verdict
+    >>> step = by_antiderivative(area, x ** (p + 1) / (p + 1))
+    >>> because(Eq(area, 1 / (p + 1)), step).decide({"p": positive()}).verdict
     <Verdict.PROVED: 'proved'>
     """
     node = binder_of(integral, "integral")

@@ -4,12 +4,28 @@ Each is stated for terms that are known to be defined, and is a statement that h
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
+from verify.arithmetic.base import Undefined
+from verify.arithmetic.exact.forms import Form
 from verify.arithmetic.exact.normal import Normalizer, is_infinite
+from verify.arithmetic.exact.polynomials import Atom
 from verify.arithmetic.exact.spans import INCREASING, NONNEGATIVE, NONPOSITIVE, NULL
-from verify.formula import BINDERS, ONE, UNARY_FUNCTIONS, And, Eq, Expr, Ne, Or, Rational, Statement, log, substitute
-from verify.formula import variable
+from verify.formula import (
+    BINDERS,
+    ONE,
+    UNARY_FUNCTIONS,
+    Eq,
+    Expr,
+    Ne,
+    Or,
+    Rational,
+    Statement,
+    log,
+    substitute,
+    variable,
+)
 from verify.prover.deduction.statements import asserted
 
 _MOST_STEPS = 8
@@ -20,10 +36,10 @@ def bounds(term: Expr) -> list[Statement]:
     match term.op, *term.args:
         case "abs", Expr() as u:
             return [term >= u, term >= -u]
-        case "max", *sides:
-            return [term >= side for side in sides]
-        case "min", *sides:
-            return [term <= side for side in sides]
+        case "max", Expr() as u, Expr() as v:
+            return [term >= u, term >= v]
+        case "min", Expr() as u, Expr() as v:
+            return [term <= u, term <= v]
         case "floor", Expr() as u:
             return [term <= u, u < term + 1]
         case "ceil", Expr() as u:
@@ -161,10 +177,16 @@ def _same_base(one: _Power, other: _Power) -> Iterator[Statement]:
 
 def logarithms(relations: Sequence[Statement], known: Normalizer) -> Iterator[Statement]:
     """A relation between positive sides carries over to their logarithms, in which powers are products."""
-    atoms = [known.difference(relation).atoms for relation in relations]
-    logged = frozenset[str]().union(*(atom.variables for some in atoms for atom in some if atom.kind == "log"))
-    for relation, some in zip(relations, atoms, strict=True):
-        kinds = {atom.kind for atom in some if atom.variables}
-        if "exp" in kinds or (relation.variables & logged and "log" not in kinds):
-            left, right = relation.args
-            yield Or(left <= 0, right <= 0, Statement(relation.op, (log(left), log(right))))
+    present = {atom for relation in relations for atom in known.difference(relation).atoms if atom.kind == "log"}
+    for relation in relations:
+        left, right = relation.args
+        kinds = {atom.kind for atom in known.difference(relation).atoms if atom.variables}
+        logged = Statement(relation.op, (log(left), log(right)))
+        has_power = "exp" in kinds and all(len(known.form(side).top.terms) == 1 for side in relation.args)
+        with suppress(Undefined):
+            if has_power or (present and "log" not in kinds and set() < _logs_in(known.difference(logged)) <= present):
+                yield Or(left <= 0, right <= 0, logged)
+
+
+def _logs_in(form: Form) -> set[Atom]:
+    return {atom for atom in form.atoms if atom.kind == "log" and atom.variables}

@@ -111,47 +111,59 @@ def squeeze(statement: Statement, bound: Function, *reasons: ReasonAt, start: Ex
 
 
 def _trend(context: Context, formula: Expr, name: str) -> int | None:
-    """0 if a formula that is defined tends to zero, 1 or -1 if it tends to that infinity, and None if neither is seen."""
+    """For a formula that is defined: 0 if it tends to zero, 1 or -1 if to that infinity, None if neither is seen."""
     if name not in formula.variables:
         return 0 if context.can_show(Eq(formula, 0)) else None
     if formula.op == "variable":
         return 1
-    moving = [arg for arg in formula.args if name in arg.variables]
-    fixed = next((arg for arg in formula.args if arg not in moving), None)
-    if formula.op not in ("add", "sub", "neg", "mul", "div", "pow", "abs", "sqrt", "log", "exp", "floor", "ceil"):
+    if formula.op in _OF_ONE:
+        return _OF_ONE[formula.op].get(_trend(context, formula.args[0], name))
+    if formula.op not in ("add", "sub", "mul", "div", "pow"):
         return None
-    trends = [_trend(context, arg, name) if arg in moving else None for arg in formula.args]
-    if formula.op in ("sub", "neg") and trends[-1]:
-        trends[-1] = -trends[-1]
+    left, right = formula.args
+    if name not in right.variables:
+        return _with_constant(context, formula.op, _trend(context, left, name), right)
+    second = _trend(context, -right if formula.op == "sub" else right, name)
+    if name not in left.variables:
+        return _constant_with(context, formula.op, left, second)
+    first = _trend(context, left, name)
+    if first is None or second is None:
+        return None
+    if formula.op in ("add", "sub"):
+        return first or second if first * second >= 0 else None
+    if formula.op == "mul":
+        return first * second if abs(first) == abs(second) else None
+    return 0 if formula.op == "div" and second and not first else None
 
-    def sign_of(constant: Expr | None) -> int | None:
-        if constant is None:
-            return None
-        return 1 if context.can_show(constant > 0) else -1 if context.can_show(constant < 0) else None
 
-    match formula.op, *trends:
-        case ("neg", trend) | ("sqrt", 0 | 1 as trend) | ("log", 1 as trend) | ("floor" | "ceil", 1 | -1 as trend):
-            return trend
-        case "abs", int() as trend:
-            return abs(trend)
-        case "exp", 1 | -1 as trend:
-            return max(trend, 0)
-        case "add" | "sub", a, b:
-            return (a or b or None) if fixed is not None else a if a == b or b == 0 else b if a == 0 else None
-        case ("mul", 0, 0) | ("div", 0, 1 | -1):
-            return 0
-        case "mul", 1 | -1 as a, 1 | -1 as b:
-            return a * b
-        case ("mul", int() as trend, None) | ("mul", None, int() as trend) | ("div", int() as trend, None) if (
-            fixed is not None
-        ):
-            return trend and (side := sign_of(fixed)) and side * trend
-        case "div", None, 1 | -1 if fixed is not None:
-            return 0
-        case "pow", 0 | 1 as trend, None if (side := sign_of(fixed)) and (side > 0 or trend):
-            return trend if side > 0 else 0
-        case "pow", None, 1 | -1 as trend if fixed is not None:
-            if context.can_show(fixed > 1):
-                return max(trend, 0)
-            return 0 if trend > 0 and context.can_show(abs(fixed) < 1) else None
-    return None
+_OF_ONE: dict[str, dict[int | None, int]] = {
+    "neg": {-1: 1, 0: 0, 1: -1},
+    "abs": {-1: 1, 0: 0, 1: 1},
+    "sqrt": {0: 0, 1: 1},
+    "exp": {-1: 0, 1: 1},
+    "log": {1: 1},
+    "floor": {-1: -1, 1: 1},
+    "ceil": {-1: -1, 1: 1},
+}
+
+
+def _with_constant(context: Context, op: str, trend: int | None, constant: Expr) -> int | None:
+    """The trend of a sequence plus, minus, times, over or to the power of a constant."""
+    if trend is None or op in ("add", "sub"):
+        return trend or None
+    if trend == 0 and op != "pow":
+        return 0
+    side = 1 if context.can_show(constant > 0) else -1 if context.can_show(constant < 0) else None
+    if side is None:
+        return None
+    return side * trend if op != "pow" else {(0, 1): 0, (1, 1): 1, (1, -1): 0}.get((trend, side))
+
+
+def _constant_with(context: Context, op: str, constant: Expr, trend: int | None) -> int | None:
+    if op not in ("div", "pow"):
+        return _with_constant(context, op, trend, constant)
+    if not trend:
+        return None
+    if op == "pow" and context.can_show(constant > 1):
+        return max(trend, 0)
+    return 0 if op == "div" or (trend > 0 and context.can_show(abs(constant) < 1)) else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement, product
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -34,6 +34,7 @@ class Relaxation:
         self._known, self._tick = known, tick
         self._tableau = Tableau(tick)
         self._rows: dict[Row, Recipe] = {}
+        self._recipes: list[Recipe] = []  # one for each row of the tableau
         self._unknowns: dict[Form, int] = {UNITY: CONSTANT}
         self._parts: dict[Form, Recipe] = {UNITY: ("one",)}
         self._given: list[Derived] = []
@@ -48,16 +49,16 @@ class Relaxation:
     def trial(self, rows: Sequence[Row]) -> Terms | None:
         """A contradiction with these further rows, which are not kept."""
         other = Relaxation(self._known, self._tick)
-        other._tableau, other._given = self._tableau.copy(), self._given
+        other._tableau, other._given, other._recipes = self._tableau.copy(), self._given, list(self._recipes)
         other._rows, other._parts, other._unknowns = dict(self._rows), dict(self._parts), self._unknowns
         return other.assume(rows)
 
     def satisfies(self, row: Row) -> bool:
-        return self._tableau.satisfies(self._inequality(row))
+        return self._tableau.satisfies(Inequality(self._linear([row.form]), row.strict))
 
     def value(self, form: Form) -> Fraction:
         """The form at the point, with a small number for the margin by which strict rows hold."""
-        finite, margin = self._tableau.value(self._inequality(Row(form, False)).coefficients)
+        finite, margin = self._tableau.value(self._linear([form]))
         return from_fmpq(finite + margin / 1024)
 
     @property
@@ -71,7 +72,9 @@ class Relaxation:
         first_round = not self._latest
         base = [it for it in self._given if len(it.row.form.parts) > 1]
         if first_round:
-            products = [*self._scalings(base), *self._pairs(combinations_with_replacement(base, 2)), *self._ratios()]
+            signs = [it for it in self._given if len(it.row.form.parts) == 1]
+            pairs = chain(combinations_with_replacement(base, 2), product(base, signs))
+            products = [*self._scalings(base), *self._pairs(pairs), *self._ratios()]
         else:
             latest = self._latest[: _MAX_ROWS // 4]
             products = [*self._pairs((a, b) for a in latest for b in base), *self._scalings([*base, *latest])]
@@ -87,20 +90,24 @@ class Relaxation:
                 if part not in self._parts:
                     self._parts[part] = ("part", recipe, place)
                     found += self._bounds(part, self._parts[part])
-        fresh = {row: recipe for row, recipe in reversed(found) if row not in self._rows}
-        self._rows.update(reversed(fresh.items()))
-        weights = self._tableau.conflict([self._inequality(row) for row in reversed(fresh)])
+        inequalities = []
+        for row, recipe in found:
+            if row not in self._rows:
+                self._rows[row] = recipe
+                for summands in filter(None, ([row.form], row.summands)):
+                    inequalities.append(Inequality(self._linear(summands), row.strict))
+                    self._recipes.append(recipe)
+        weights = self._tableau.conflict(inequalities)
         if weights is None:
             return None
-        recipes = list(self._rows.values())
-        return [[f"{int(weight.p):x}", f"{int(weight.q):x}", recipes[place]] for place, weight in weights.items()]
+        return [[f"{int(w.p):x}", f"{int(w.q):x}", self._recipes[place]] for place, w in weights.items()]
 
-    def _inequality(self, row: Row) -> Inequality:
+    def _linear(self, summands: Iterable[Form]) -> dict[int, fmpq]:
         coefficients: dict[int, fmpq] = {}
-        for ratio, part in row.form.parts:
+        for ratio, part in (pair for form in summands for pair in form.parts):
             unknown = self._unknowns.setdefault(part, len(self._unknowns))
             coefficients[unknown] = coefficients.get(unknown, fmpq(0)) + to_fmpq(ratio)
-        return Inequality(coefficients, row.strict)
+        return coefficients
 
     def _bounds(self, value: Form, recipe: Recipe) -> Iterator[Derived]:
         for side in ("above", "below", "signed"):

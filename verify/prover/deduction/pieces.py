@@ -1,7 +1,7 @@
 """Integrals of piecewise polynomials. The pieces are guessed here, and checked by the rules in `integrals`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from verify.arithmetic.base import Undefined, Unresolved
 from verify.arithmetic.exact.algebra import form_coefficients
@@ -57,7 +57,7 @@ def _value(context: Context, integral: Expr, breaks: tuple[Expr, ...]) -> Expr:
         known = inside.branch.known
         form = known.form(body_at(integral, point))
         if (coefficients := form_coefficients(form, point.payload)) is not None:
-            argument = by_antiderivative(integral, lambda t, c=coefficients: total(_raised(c, t)))
+            argument = by_antiderivative(integral, partial(_antiderivative, coefficients))
             argument.derive(context)
             return context.branch.known.form(argument.statement.args[1]).to_expr()
         kinks = (u for u in deciders(known, form.to_expr()) if point.payload in u.variables)
@@ -73,5 +73,5 @@ def _value(context: Context, integral: Expr, breaks: tuple[Expr, ...]) -> Expr:
     raise Unproved(f"{integral} is not a polynomial between its breaks; give the breaks, or use by_antiderivative")
 
 
-def _raised(coefficients: list[Expr], point: Expr) -> Iterator[Expr]:
-    return (coefficient * point**power / power for power, coefficient in enumerate(coefficients, 1))
+def _antiderivative(coefficients: list[Expr], point: Expr) -> Expr:
+    return total(coefficient * point**power / power for power, coefficient in enumerate(coefficients, 1))

@@ -1,7 +1,7 @@
 """Inequalities between forms, and the few ways to make new ones. A proof names each by its recipe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -10,7 +10,7 @@ from verify.arithmetic.exact.forms import UNITY, Form
 from verify.arithmetic.exact.normal import Normalizer
 from verify.arithmetic.exact.polynomials import from_fmpq
 from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF, Signs
-from verify.formula import Statement
+from verify.formula import Expr, Statement
 from verify.prover.checker.goals import Rejected, require
 
 Recipe = Sequence[Any]
@@ -18,10 +18,11 @@ Recipe = Sequence[Any]
 
 @dataclass(frozen=True)
 class Row:
-    """The form is defined and is >= 0, or > 0."""
+    """The form is defined and is >= 0, or > 0. ``summands`` are its terms as written: a hint for the search alone."""
 
     form: Form
     strict: bool
+    summands: tuple[Form, ...] = field(default=(), compare=False)
 
     @property
     def is_trivial(self) -> bool:
@@ -30,7 +31,19 @@ class Row:
 
 
 def relation_rows(known: Normalizer, relation: Statement) -> list[Row]:
-    return _rows(known, known.difference(relation), SIGNS_OF[relation.op])
+    difference = known.difference(relation)
+    rows = _rows(known, difference, SIGNS_OF[relation.op])
+    if len(difference.bottom.terms) == 1:
+        return rows
+    written = _summands(known, relation.args[0] - relation.args[1])
+    return [replace(row, summands=tuple(t if row.form == difference else -t for t in written)) for row in rows]
+
+
+def _summands(known: Normalizer, formula: Expr) -> list[Form]:
+    if formula.op not in ("add", "sub"):
+        return [known.form(formula)]
+    left, right = (_summands(known, arg) for arg in formula.args)
+    return left + [term if formula.op == "add" else -term for term in right]
 
 
 def sign_rows(known: Normalizer, form: Form) -> list[Row]:

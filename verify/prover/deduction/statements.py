@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from verify.arithmetic.base import NEGATIONS
-from verify.formula import BINDERS, RELATIONS, And, Node, Or, Statement, postorder
+from verify.formula import BINDERS, RELATIONS, And, Expr, Node, Or, Statement, postorder
 
 
 class Unproved(Exception):
@@ -41,7 +41,7 @@ def ruled_out(statement: Statement, impossible: Callable[[Statement], bool]) -> 
     return (any if statement.op == "and" else all)(ruled_out(part, impossible) for part in statement.args)
 
 
-def binders_in(node: Node) -> Iterator[Node]:
+def binders_in(node: Node) -> Iterator[Expr]:
     return (part for part in postorder(node) if part.op in BINDERS)
 
 
