@@ -8,6 +8,8 @@ from math import factorial
 from operator import mul
 from typing import Any
 
+from flint import arb
+
 from proofs_check.fourier import paper
 from verify import (
     And,
@@ -145,7 +147,7 @@ def _frequencies(network: FourierNetwork) -> list[Expr]:
 def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
     """The one-sided derivatives of f - q up to this order, added in modulus, from the last layer's own formula."""
     x, taylor = variable("x"), Series(_BITS, order + 1)
-    target, gaps = as_target(_target(places)), []
+    target, mismatch = as_target(_target(places)), arb(0)
     for place in places:
         for side in (-1, 1):
             level = reduce(mul, (side if other == place else 1 if place > other else -1 for other in places))
@@ -154,8 +156,8 @@ def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
             )
             with taylor.scope():
                 limits = target.derivatives(place, side, order, _BITS)
-                gaps += [Enclosure.from_arb(abs(limit - q[s] * factorial(s))) for s, limit in enumerate(limits)]
-    return Enclosure(sum(gap.lower for gap in gaps), sum(gap.upper for gap in gaps))
+                mismatch += sum(abs(limit - q[s] * factorial(s)) for s, limit in enumerate(limits))
+    return Enclosure.from_arb(mismatch)
 
 
 @paper.sharper(

@@ -7,7 +7,7 @@ from itertools import groupby
 from flint import acb, arb, ctx
 
 from verify.arithmetic import Enclosure, precision
-from verify.formula import closed
+from verify.formula import ZERO, closed
 from verify.fourier.narrow_runs import Step, amplification, through_run
 from verify.fourier.network import FourierNetwork, Neuron
 from verify.fourier.weights import to_ball
@@ -23,6 +23,7 @@ from verify.measure import (
     norm,
     refine,
 )
+from verify.measure.model import check_panel_count, longest_series
 from verify.measure.norms import over_length
 from verify.measure.quantities import half_width
 from verify.targets import Point, Target, TargetLike, as_target
@@ -132,18 +133,22 @@ def _stages(network: FourierNetwork) -> Iterator[_Stage]:
         return steps
 
     for layer in network.layers:
-        wide = layer.previous if len(layer.previous) > 1 else ()
-        narrow += () if wide else layer.previous
-        if wide or layer.x:
-            yield _Stage(taken(), _waves(wide), _waves(layer.x))
+        on_x, on_previous = (
+            [n for n in side if (n.sine, n.cosine) != (ZERO, ZERO)] for side in (layer.x, layer.previous)
+        )
+        wide = on_previous if len(on_previous) > 1 else []
+        narrow += [] if wide else on_previous
+        if wide or on_x:
+            yield _Stage(taken(), _waves(wide), _waves(on_x))
     yield _Stage(taken(), (), ())
 
 
 def _of_line(waves: Sequence[Wave], x: Model, tolerance: arb) -> Model:
     """A branch on x. Waves that are harmonics of the interval, to within rounding, are summed by a transform."""
+    centre, half = x.panels[0].poly[0], x.panels[0].poly[1]
+    check_panel_count(1 << min(max(0, *(log2(w * half / longest_series()) for w, _, _ in waves)), 64))
     if len(waves) < _LONG_SERIES:
         return apply_waves(waves, x, tolerance)
-    centre, half = x.panels[0].poly[0], x.panels[0].poly[1]
     coefficients, others, detuning = [acb(0)] * (2 * len(waves)), [], arb(0)
     for w, a, b in waves:
         turns = w * half / arb.pi()

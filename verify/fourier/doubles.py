@@ -63,7 +63,7 @@ class _Branch:
 
     def _from_table(self, t: Array, step: float, first: int, last: int) -> Array:
         """The step is a power of two, so that a point's place in its cell is exact."""
-        table = self._taylor_table(np.arange(first, last + 1) * step, step)
+        table = self._taylor_table(np.arange(first, last + 1, dtype=float) * step, step)
         values = np.empty_like(t)
         for block in _blocks(len(t)):
             place = t[block] / step

@@ -5,7 +5,7 @@ widen at every step, but the exact image of an interval can. Polynomials are the
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -89,18 +89,27 @@ def amplification(steps: Sequence[Step]) -> arb:
 def through_run(steps: Sequence[Step], inner: Model, tolerance: arb) -> Model:
     """The run's output, given its input."""
     panels: list[Panel] = []
+    for panel, is_output in list(_sorted_out(steps, inner, tolerance)):  # a hopeless run is refused before any series
+        if is_output:
+            _append_constant(panels, panel, tolerance)
+        else:
+            panels += _as_polynomials(steps, panel, tolerance)
+    return Model(tuple(panels))
+
+
+def _sorted_out(steps: Sequence[Step], inner: Model, tolerance: arb) -> Iterator[tuple[Panel, bool]]:
+    """From left to right: the output where it is constant, and elsewhere the input on short panels."""
     pending, splits = [(panel, 0) for panel in reversed(inner.panels)], 0
     while pending:
         panel, lean = pending.pop()
         (low, high), is_gentle = _image(steps, _bounds(panel))
         if high - low <= tolerance or panel.variation() <= panel.remainder:
-            _append_constant(panels, Panel.within(panel.left, panel.right, low.union(high)), tolerance)
+            yield Panel.within(panel.left, panel.right, low.union(high)), True
         elif is_gentle:
-            panels += _as_polynomials(steps, panel, tolerance)
+            yield panel, False
         else:
             pending += reversed(_split(panel, lean))
             check_panel_count(splits := splits + 1)
-    return Model(tuple(panels))
 
 
 def _split(panel: Panel, lean: int) -> list[tuple[Panel, int]]:

@@ -40,7 +40,7 @@ def _in_doubles(basis: Basis, sampler: Sampler, tolerance: float, largest: float
     count = 2 * len(basis.kept)
     system = np.column_stack([basis.matrix(at.x, at.levels), at.values - basis.offset(at.x, at.levels)])
     system *= at.scales[:, None] / tolerance
-    triangle = np.linalg.qr(np.vstack([system, np.eye(count, count + 1) / largest]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.vstack([system, np.eye(count, count + 1) / largest]), mode="r"))
     factor, best = triangle[:count, :count], triangle[:count, count]
     x, levels = (points.ravel() for points in basis.transition_points())
     rows = basis.matrix(x, levels)

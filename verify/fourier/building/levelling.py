@@ -30,7 +30,7 @@ _LARGEST_CONDITION = 1e9
 
 def crossings(count: int) -> Array:
     """The even integer at each jump."""
-    return 2.0 * (np.arange(count) - (count - 1) // 2)
+    return 2 * (np.arange(count, dtype=float) - (count - 1) // 2)
 
 
 def levelling_layers(jumps: Sequence[Fraction], bits: int) -> tuple[Layer, ...]:

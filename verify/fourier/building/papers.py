@@ -9,7 +9,8 @@ from verify.fourier.building.problem import decades, offset_digits
 from verify.fourier.building.result import Built
 from verify.fourier.certification import Certifier
 from verify.fourier.construction import construct
-from verify.measure import Model, magnitude, maximum
+from verify.fourier.overshoot import overshoot_of
+from verify.measure import magnitude
 from verify.measure.refinement import GUARD_BITS
 from verify.targets import Target
 
@@ -30,13 +31,6 @@ def papers_network(target: Target, *, m: int | None, W: int | None, L: int | Non
 
 
 def _overshoot(certifier: Certifier, digits: int) -> Enclosure:
-    """As ``Construction.overshoot`` defines it."""
-    bits, target = certifier.finest_bits, certifier.target
-    with precision(bits + GUARD_BITS):
-        error = -certifier.difference(bits)
-        before, after = (target.derivatives(target.centre, side, 0, bits)[0] for side in (-1, 1))
-        jump, left, right = after - before, error.restricted(-1, 0), error.restricted(0, 1)
-        rise, fall = jump.max(0), (-jump).max(0)
-        excesses = Model.joined([-left - rise, -right - fall]), Model.joined([left - fall, right - rise])
-        above, below = (maximum(excess, bits_for(digits) - 24) for excess in excesses)
-        return nonnegative(above.max(below))
+    with precision(certifier.finest_bits + GUARD_BITS):
+        error = -certifier.difference(certifier.finest_bits)
+        return nonnegative(overshoot_of(error, certifier.target, bits_for(digits)))

@@ -48,17 +48,15 @@ class Problem:
             scale = Fraction(2) ** (log2(largest * 1.01) - 1) if largest > 0 else Fraction(1)
             patches = [Patch(_exact(p.left), _exact(p.right), p.poly * ball(1 / scale)) for p in panels]
         wanted = tolerance / root / scale
-        sampler, least = Sampler(tuple(patches), _digits(wanted)), float(min(max(wanted, LEAST_TOLERANCE), 10))
+        sampler, least = Sampler(tuple(patches), _digits(wanted)), max(float(min(wanted, 10)), LEAST_TOLERANCE)
         goal = Goal(sampler, least, overshoot * (sampler.spread or 1))
         places = tuple(place_of(point, target, 8 * bits) for point in target.break_points)
         return cls(target, scale, places, goal)
 
     def staircase(self, places: Sequence[Fraction]) -> Staircase:
         """An L2 error of 10^-k needs the jumps in place to 10^-2k."""
-        closest = min(right - left for left, right in pairwise((-1, *places, 1)))
-        return Staircase.through(
-            places, bits=bits_for(2 * self.goal.sampler.digits + decades(1 / Fraction(closest)) + 12)
-        )
+        closest = min(right - left for left, right in pairwise((Fraction(-1), *places, Fraction(1))))
+        return Staircase.through(places, bits=bits_for(2 * self.goal.sampler.digits + decades(1 / closest) + 12))
 
     def stored(self, fit: Fit, depth: int) -> FourierNetwork:
         """The network on the target's own interval, in as many digits as its narrowest transition needs."""

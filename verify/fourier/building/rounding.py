@@ -32,12 +32,11 @@ class Rounding:
 def rounding_error(network: FourierNetwork, target: Target) -> Rounding:
     """Compares doubles with Arb, across the interval and at doubling distances from each break point."""
     bits = 192 + 2 * network.depth + max(piece.bits for piece in target.pieces)
-    exact, size = network.evaluator(Balls(bits)), to_fraction(magnitude(target))
+    exact, size = network.evaluator(Balls(bits)), float(magnitude(target))
     low, high = (to_fraction(Point(end).ball(bits)) for end in target.ends)
 
     def deviation(x: Fraction) -> float:
-        value = float(network(float(x)))
-        return float(min(abs(Fraction(value) - to_fraction(exact(x))) / size, 1e100)) if math.isfinite(value) else 1e100
+        return float(abs(Fraction(float(network(float(x)))) - to_fraction(exact(x)))) / size
 
     def beside(place: Fraction, side: int) -> Iterator[tuple[Fraction, float]]:
         distance, quiet = _NEAREST * max(-low, high), 0
@@ -51,4 +50,4 @@ def rounding_error(network: FourierNetwork, target: Target) -> Rounding:
     near = [entry for place in places for side in (-1, 1) for entry in beside(place, side)]
     squares = float(high - low) * sum(d * d for d in spread) / len(spread) + sum(float(w) * d * d for w, d in near)
     blur = max((2 * distance for distance, found in near if found > max(_NOTICEABLE, 100 * max(spread))), default=0)
-    return Rounding(math.sqrt(squares) * float(size), float(blur), max(spread) * float(size))
+    return Rounding(math.sqrt(squares) * size, float(blur), max(spread) * size)

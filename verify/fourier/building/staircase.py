@@ -51,7 +51,7 @@ class Staircase:
         """The places of the jumps, and the levels between them, are right to about 2^-bits."""
         places = tuple(Fraction(jump) for jump in jumps)
         JUMPS.check(len(places))
-        if not all(left < right for left, right in pairwise((-1, *places, 1))):
+        if not all(left < right for left, right in pairwise((Fraction(-1), *places, Fraction(1)))):
             raise InputError("the jumps of a staircase must increase, and lie strictly between -1 and 1")
         steps, log_gap = 1, math.log2(_TRAPPED_WITHIN - math.sin(math.pi * _TRAPPED_WITHIN) / math.pi)
         while log_gap > -max(2 * bits, _LEAST_SETTLED_BITS):

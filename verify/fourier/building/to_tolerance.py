@@ -10,7 +10,7 @@ from verify.fourier.building.least_squares import LEAST_IN_DOUBLES
 from verify.fourier.building.overshoot import Transition, certified_overshoot
 from verify.fourier.building.problem import LEAST_TOLERANCE, Problem
 from verify.fourier.building.result import Built, ToleranceNotMet
-from verify.fourier.building.search import calmest, closest, grown, nearest_miss, most_neurons, smallest
+from verify.fourier.building.search import calmest, closest, grown, most_neurons, nearest_miss, smallest
 from verify.fourier.certification import Certifier
 from verify.targets import Target
 
