@@ -162,17 +162,23 @@ def blindfold():
     return stack
 
 
-def verdict_on(seed, seconds=0.15):
+def verdict_on(seed, seconds=0.1):
     """Every third case is run blindfold."""
     kind, statement, domains = falsehood(seed)
     with blindfold() if seed % 3 == 0 else ExitStack():
         return kind, seed % 3 == 0, decide(statement, domains, seconds=seconds).verdict
 
 
+def main(count, first=0):
+    counts, wrong = Counter(), []
+    for done, seed in enumerate(range(first, first + count), 1):
+        kind, blind, verdict = verdict_on(seed)
+        counts[f"{'blindfold' if blind else 'sighted'} {verdict}"] += 1
+        wrong += [(seed, kind)] * (verdict is Verdict.PROVED)
+        if done % 500 == 0 or done == count:
+            print(done, dict(sorted(counts.items())), flush=True)
+    sys.exit(f"proved, though false: {wrong}" if wrong else 0)
+
+
 if __name__ == "__main__":
-    count, first = (*map(int, sys.argv[1:]), 0)[:2]
-    results = {seed: verdict_on(seed) for seed in range(first, first + count)}
-    for (kind, blind, verdict), number_of in sorted(Counter(results.values()).items(), key=str):
-        print(f"{kind:11} {'blindfold' if blind else 'sighted':10} {verdict.value:10} {number_of}")
-    wrong = [seed for seed, (*_, verdict) in results.items() if verdict is Verdict.PROVED]
-    sys.exit(f"proved, though false: seeds {wrong}" if wrong else 0)
+    main(*map(int, sys.argv[1:]))

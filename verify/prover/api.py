@@ -76,4 +76,4 @@ def _load(job: str) -> None:
 
 
 def _run(job: str, *arguments: Any) -> Outcome:
-    return pkgutil.resolve_name(job)(*arguments)  # type: ignore[no-any-return]
+    return pkgutil.resolve_name(job)(*arguments)

@@ -120,7 +120,7 @@ def refuted(statement: Statement, certificate: Certificate) -> Outcome:
     if root is not None:
         places.append(f"the one {root.variable} in {closed(root.lower, root.upper)} with {root.function} = 0")
     where = f" at {' and '.join(places)}" if places else ""
-    sides, lines = None, []
+    sides, lines = None, list[str]()
     if condition is not None:
         needed = conditions_of(there)[condition]
         typed = conditions_of(statement) if not any(n.op in BINDERS for n in postorder(statement)) else []

@@ -49,7 +49,7 @@ def has_positive_coefficients(literal: Literal, cell: Cell) -> bool:
         return False
     weights, images, corners = found.polynomial.context().gens(), [], []
     for name, u, v in zip(found.names, weights[::2], weights[1::2], strict=True):
-        ends = [exactly(fraction_of(end)) for end in cell[name][:2] if end.is_finite()]  # type: ignore[attr-defined]
+        ends = [exactly(fraction_of(end)) for end in cell[name][:2] if end.is_finite()]
         if not ends:
             return False
         outward = 1 if cell[name].lower.is_finite() else -1

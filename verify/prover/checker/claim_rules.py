@@ -53,20 +53,22 @@ def elementary(statement: Statement, box: Box) -> tuple[Statement, Box]:
             name = fresh_name("c", wider)
             wider[name] = closed(*node.payload[1:])
             return variable(name)
-        if node.op not in ("sum", "iterate"):
-            return node.with_args(*args)
-        counts = [rational_value(arg) for arg in (args if node.op == "sum" else args[1:])]
-        if any(count is None or count.denominator != 1 for count in counts) or (len(counts) == 1 and counts[0] < 0):
+        return written_out(node, args) if node.op in ("sum", "iterate") else node.with_args(*args)
+
+    def written_out(node: Node, args: list[Node]) -> Node:
+        body, values = node.args[0], [rational_value(arg) for arg in (args if node.op == "sum" else args[1:])]
+        counts = [int(value) for value in values if value is not None and value.denominator == 1]
+        if len(counts) < len(values):
             return node
         if node.op == "sum":
-            first, last = map(int, counts)
-            REPETITIONS.check(max(last - first, 0))
-            return rewrite(total(substitute(node.args[0], {node.payload: k}) for k in range(first, last + 1)))
-        value = node.args[1]
-        for _ in range(REPETITIONS.check(int(counts[0]))):
-            require(node.payload in node.args[0].variables, "the step ignores its argument")
-            value = substitute(node.args[0], {node.payload: value})
-        return rewrite(value)
+            REPETITIONS.check(max(counts[1] - counts[0], 0))
+            return rewrite(total(substitute(body, {node.payload: k}) for k in range(counts[0], counts[1] + 1)))
+        # A step that ignored its argument would hide an undefined start.
+        require(node.payload in body.variables, "the step of an iteration ignores its argument")
+        result = node.args[1]
+        for _ in range(REPETITIONS.check(counts[0])):
+            result = substitute(body, {node.payload: result})
+        return rewrite(result)
 
     def children(node: Node) -> tuple[Node, ...]:
         return node.args[1:] if node.op in ("sum", "iterate") else node.args

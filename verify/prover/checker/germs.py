@@ -107,7 +107,7 @@ class Germs:
             return b * peak.log() - a * peak
         # log L lies under its tangent at the start, which leaves a sum of growing scales with a negative leader.
         slope, offset = (b / start, b * (start.log() - 1)) if b > 0 else (arb(0), b * start.log())
-        rates = {(*scale, ()): -ball(rate) for scale, rate in m[2]}
+        rates: dict[Monomial, arb] = {(*scale, ()): -ball(rate) for scale, rate in m[2]}
         rates[(*LOGARITHM, ())] = rates.get((*LOGARITHM, ()), arb(0)) + a - slope
         decay = [(scale, rates[scale]) for scale in in_order(rates)]
         least = self._least_ratio(decay)

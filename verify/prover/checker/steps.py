@@ -61,7 +61,7 @@ def check_steps(claim: Claim, steps: Any) -> list[Checked]:
                 continue
             seen.add((index, goal))
             options = {
-                key: _read(key, value, goal) for key, value in steps[index].items() if key not in ("rule", "from")
+                key: read_option(key, value, goal) for key, value in steps[index].items() if key not in ("rule", "from")
             }
             premises = RULES[type(goal)][steps[index]["rule"]](goal, **options)
             sources = [_whole(source, 0, index - 1) for source in steps[index].get("from", [])]
@@ -103,7 +103,7 @@ def _cell(entry: Any) -> numeric_rules.Cut | numeric_rules.Bound:
     return _whole(literal, 0, 2**16), _whole(order, 0, MOST_ORDER), _whole(bits, 32, MOST_BITS)
 
 
-def _read(key: str, value: Any, goal: Goal | Claim) -> Any:
+def read_option(key: str, value: Any, goal: Goal | Claim) -> Any:
     def formula(text: Any) -> Expr:
         expr = parse(text, goal.box)
         require(expr.variables <= goal.box.keys(), f"{text} has an unknown variable")
@@ -122,7 +122,7 @@ def _read(key: str, value: Any, goal: Goal | Claim) -> Any:
             require(value in goal.box, f"{value} is not a variable here")
             return value
         case "names":
-            return [_read("name", name, goal) for name in value]
+            return [read_option("name", name, goal) for name in value]
         case "literal" | "other" | "count" | "power":
             return _whole(value, 0, 2**16)
         case "literals":

@@ -32,7 +32,7 @@ def idle_variables(expr: Expr, goal: Goal) -> list[str]:
     point = next(generic_points(goal))
     value, idle = value_at(expr, point), []
     for name in sorted(expr.variables):
-        moved = (value_at(expr, {**point, name: other}) for other in generic_values(goal.box[name])[:3])
+        moved = (value_at(expr, {**point, name: other}) for other in generic_values(goal.box[name])[2::-1])
         if value is not None and all(other is not None and other.overlaps(value) for other in moved):
             idle.append(name)
     return idle
@@ -168,7 +168,7 @@ def _radical_sides(goal: Goal) -> list[tuple[Expr, Expr, int]]:
     degree = math.lcm(*(root_degree(node) for node in postorder(expr)))
     if not 1 < degree <= 12:
         return []
-    typed = [(*expr.args, degree)] if expr.op == "sub" else []
+    typed = [(expr.args[0], expr.args[1], degree)] if expr.op == "sub" else []
     return [*typed, *list(_isolated_radicals(goal))[:1]]
 
 

@@ -37,6 +37,7 @@ from verify.prover.search.points import (
     keeps_sign,
     lies_strictly_in,
     rational_ends,
+    sign_at,
     special_values,
     value_at,
 )
@@ -131,7 +132,7 @@ def periodic(search: Search, goal: Goal, depth: int) -> Attempts:
         lower, upper = rational_ends(interval)
         for turns in (1, 2, 3, 4, 6, 12):
             length = simplify(abs(2 * turns * pi / rates[0]))
-            if lower is not None and upper is not None and not value_at(upper - lower - 3 * length, {}) > 0:
+            if lower is not None and upper is not None and sign_at(upper - lower - 3 * length, {}) != 1:
                 break
             shift = {name: variable(name) + length}
             if all(vanishes(substitute(expr, shift) - expr, goal) for expr, _ in goal.literals):

@@ -102,7 +102,7 @@ class Search:
         if (function, args) not in self._notes:
             self.spend(work)
             self._notes[function, args] = function(*args)
-        return self._notes[function, args]  # type: ignore[no-any-return]
+        return self._notes[function, args]
 
     def prove(self, goal: Goal, depth: int) -> Step:
         if goal in self._proved:

@@ -95,10 +95,11 @@ def closed_forms(lower: Fraction, upper: Fraction) -> Iterator[Expr]:
             if (ratio := _recognised(forward(span))) is not None:
                 yield simplify(back(ratio))
         for forward, inverse in _ANGLES:
-            if (ratio := _recognised(forward(span))) is not None and value_at(apply(inverse, ratio), {}) is not None:
-                for angle in (apply(inverse, ratio), -apply(inverse, ratio)):
-                    if (turns := _recognised((span - value_at(angle, {}, 2 * sharpness + 64)) / arb.pi())) is not None:
-                        yield simplify(angle + turns * f.pi)
+            ratio = _recognised(forward(span))
+            for angle in () if ratio is None else (apply(inverse, ratio), -apply(inverse, ratio)):
+                value = value_at(angle, {}, 2 * sharpness + 64)
+                if value is not None and (turns := _recognised((span - value) / arb.pi())) is not None:
+                    yield simplify(angle + turns * f.pi)
         if sharpness >= 36:
             yield from _from_relations(span.mid(), sharpness)
 

@@ -11,6 +11,7 @@ from verify.prover.checker.calculus_rules import induction
 from verify.prover.checker.case_rules import change, each, keep, residues, split
 from verify.prover.checker.goals import Goal
 from verify.prover.checker.ranges import fraction_of
+from verify.prover.search.algebra import fewer_variables
 from verify.prover.search.engine import Attempts, Fails, Search, Step, Stuck, weight
 from verify.prover.search.points import Point, fails_at, generic_points, lies_strictly_in, rational_ends, value_at
 
@@ -45,6 +46,7 @@ def over_integers(search: Search, goal: Goal, depth: int) -> Step:
 def _attempts(search: Search, goal: Goal, depth: int, names: list[str]) -> Attempts:
     powers = [node.args for expr, _ in goal.literals for node in postorder(expr) if node.op == "pow"]
     exponents = [name for name in names if any(name in exponent.variables for _, exponent in powers)]
+    yield from fewer_variables(search, goal, depth)
     if len(goal.literals) > 1:
         for index in sorted(search.survey(goal).useful):
             yield search.attempt(keep, goal, depth, literals=[index])

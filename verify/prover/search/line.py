@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
+from typing import Any
 
 from flint import arb
 
@@ -88,14 +89,14 @@ def _bits_to_clear(goal: Goal, point: dict[str, Expr]) -> int | None:
     return None
 
 
-def _expansion(search: Search, goal: Goal, inward: int, depth: int) -> dict[str, object] | None:
+def _expansion(search: Search, goal: Goal, inward: int, depth: int) -> dict[str, Any] | None:
     """The options with which the `end` rule applies, if there are any."""
     lower, upper = rational_ends(goal.domains[0][1])
     point = end_of(goal.domains[0][1], inward)[0]
     far = upper if inward > 0 else lower
     room = Fraction(1)
     if far is not None:
-        room = 1 / max(-inward * far, Fraction(1)) if point is None else (upper or 0) - (lower or 0)
+        room = 1 / max(-inward * far, Fraction(1)) if point is None else Fraction((upper or 0) - (lower or 0))
     start = max(0, room.denominator.bit_length() - room.numerator.bit_length())
     undecided = list(range(len(goal.literals)))
     negative = 0
@@ -116,7 +117,7 @@ def _expansion(search: Search, goal: Goal, inward: int, depth: int) -> dict[str,
 
 def _leading_sign(
     search: Search, expr: Expr, point: Expr | None, inward: int, length: int, start: int
-) -> tuple[int | None, dict[str, object]]:
+) -> tuple[int | None, dict[str, Any]]:
     """The sign near the end, on the first width that shows it. Raises `Cancelled` if more terms might help."""
     bits, cancelled = 2 * BITS + 2 * start, 0
     for halvings in _HALVINGS:

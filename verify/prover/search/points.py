@@ -35,14 +35,14 @@ def value_at(expr: Expr, point: Mapping[str, Any], bits: int = BITS) -> arb | No
     """None where the formula is undefined, or cannot be evaluated with this many bits."""
     try:
         values = {name: _constant(value, bits) if isinstance(value, Expr) else value for name, value in point.items()}
-        return _compiled(expr, bits)(values)  # type: ignore[no-any-return]
+        return _compiled(expr, bits)(values)
     except (Undefined, Unresolved):
         return None
 
 
 @lru_cache(maxsize=4096)
 def _constant(expr: Expr, bits: int) -> arb:
-    return _compiled(expr, bits)({})  # type: ignore[no-any-return]
+    return _compiled(expr, bits)({})
 
 
 def sign_at(expr: Expr, point: Point) -> int | None:
@@ -95,8 +95,9 @@ def simplest_between(lower: Fraction, upper: Fraction) -> Fraction:
 def rational_ends(interval: Interval) -> tuple[Fraction | None, Fraction | None]:
     """The ends, rounded closely where they are irrational."""
     with precision(512):
-        ends = zip((interval.lower, interval.upper), hull(interval), strict=False)
-        lower, upper = (None if end is None else rational_value(end) or fraction_of(near) for end, near in ends)
+        span = hull(interval)
+    ends = (interval.lower, span.lower), (interval.upper, span.upper)
+    lower, upper = (None if end is None else rational_value(end) or fraction_of(near) for end, near in ends)
     return lower, upper
 
 
@@ -114,7 +115,7 @@ def generic_values(interval: Interval) -> list[Expr]:
         start, side = (lower, 1) if lower is not None else (upper or Fraction(0), -1)
         near = simplest_between(*sorted([start, start + Fraction(side, 1000)]))
         values = [near + side * reach for reach in _REACHES]
-    return [number(value) for value in dict.fromkeys(map(round, values) if interval.integer else values)]
+    return list(dict.fromkeys(number(round(value) if interval.integer else value) for value in values))
 
 
 @lru_cache(maxsize=4096)
@@ -203,10 +204,8 @@ def image(expr: Expr, goal: Goal) -> Interval:
     with precision(BITS):
         span = range_of(expr, enclosing_cell(goal))
     names = sorted(expr.variables)
-    ends = [(goal.box[name].lower, goal.box[name].upper) for name in names]
-    corners = [
-        substitute(expr, dict(zip(names, at, strict=True))) for at in product(*ends) if all(e is not None for e in at)
-    ]  # type: ignore[arg-type]
+    ends = [[end for end in (goal.box[name].lower, goal.box[name].upper) if end is not None] for name in names]
+    corners = [substitute(expr, dict(zip(names, at, strict=True))) for at in islice(product(*ends), 64)]
     known = [(fraction_of(value), corner) for corner in corners if (value := value_at(corner, {})) is not None]
 
     def end(bound: arb) -> Expr | None:

@@ -82,7 +82,7 @@ def _constants(search: Search, goal: Goal, depth: int) -> Step:
                 return cases.without_kinks(search, goal, depth)
     if all(by_ranges(Goal((literal.negated(),), ()), _CONSTANT_BITS[-1]) for literal in goal.literals):
         raise Fails({})
-    raise Stuck(goal, "the two sides agree to thousands of digits, but are not seen to be equal")
+    raise Stuck(goal, "the two sides cannot be told apart with thousands of digits, and are not seen to be equal")
 
 
 def _smooth(search: Search, goal: Goal, depth: int) -> Step:
@@ -93,7 +93,9 @@ def _smooth(search: Search, goal: Goal, depth: int) -> Step:
     if single and search.survey(goal).vanishing and calculus.vanishes(goal.literal.expr, goal):
         if step := _first(search, goal, depth, [calculus.constant_along]):
             return step
-        raise Stuck(goal, "the two sides seem to be equal, but no exact rule shows it")
+        depth = 0  # longer series and finer cells are no help against an identity
+    if not several and (step := _first(search, goal, depth, [algebra.fewer_variables])):
+        return step
     found = search.once(first_look, search, goal) if several else _line(search, goal, depth)
     if isinstance(found, Step):
         return found

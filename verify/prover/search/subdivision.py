@@ -65,7 +65,7 @@ def middle(side: Range) -> arb:
         return arb((1, (_log2(lower) + _log2(upper)) // 2 - 1))
     grain = _log2(upper - lower) - 4
     with precision(BITS + max(0, _log2(upper) - grain)):
-        return arb((((lower + upper + arb((1, grain))) * arb((1, -grain - 1))).mid().floor().unique_fmpz(), grain))
+        return ((lower + upper) * arb((1, -grain - 1)) + 0.5).mid().floor() * arb((1, grain))
 
 
 class Subdivision:

@@ -1,0 +1,200 @@
+"""The checker must reject a step that does not follow, whatever the digest says."""
+
+import copy
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.prover.problems import classical
+from verify.formula import as_domains, parse_statement
+from verify.prover import decide
+from verify.prover.checker.certificate import check_proof, digest
+from verify.prover.checker.claim_rules import clauses
+from verify.prover.checker.goals import Rejected, claim_of
+from verify.prover.checker.steps import RULES, check_steps, read_option
+from verify.prover.replaying import replayed
+from verify.prover.search.engine import Fails, Search, Stuck
+from verify.prover.search.strategy import strategy
+from verify.verdict import Verdict
+
+
+def certificate(text, on=()):
+    domains = as_domains(on)
+    return decide(parse_statement(text, domains), domains, seconds=60).certificate
+
+
+def resealed(document, **changes):
+    changed = {**document, **changes}
+    return {**changed, "sha256": digest(changed)}
+
+
+def premises(text, on, rule, **options):
+    """What remains after one rule is applied to the statement's last goal."""
+    domains = as_domains(on)
+    goal = clauses(claim_of(parse_statement(text, domains), domains))[-1]
+    return RULES[type(goal)][rule](goal, **{key: read_option(key, value, goal) for key, value in options.items()})
+
+
+@pytest.mark.parametrize("index", range(0, 130, 2))
+def test_a_proof_does_not_prove_the_false_variant(index):
+    true, false = classical()[index : index + 2]
+    with pytest.raises(Rejected):
+        check_proof(false.statement, false.domains, certificate(true.text, true.on))
+
+
+# Each statement is false, and each rule's own test is all that stands in its way.
+@pytest.mark.parametrize(
+    ("text", "on", "rule", "options"),
+    [
+        ("x > 0", "x in [0, 1]", "cover", {"cells": [[0, 0, 64]], "bits": 64}),
+        ("x < 3/4", "x in [0, 1]", "cover", {"cells": [["x", "1/2"], [0, 0, 64]], "bits": 64}),
+        ("floor(x) >= x - 1/2", "x in [0, 1]", "cover", {"cells": [[0, 3, 64]], "bits": 64}),
+        ("floor(x + y) >= x", "x, y in [0, 1]", "cover", {"cells": [[0, 1, 64]], "bits": 64}),
+        ("x - x > 0", "x in [0, 1]", "identity", {"literal": 0}),
+        ("sqrt(x^2) <= x", "x in [-1, 1]", "identity", {"literal": 0}),
+        ("x >= 9x^2", "x in [0, 1]", "end", {"literal": 0, "inward": 1, "width": "1/4", "length": 4, "bits": 64}),
+        ("x*x > x^2", "x in (0, 1]", "end", {"literal": 0, "inward": 1, "width": "1/4", "length": 4, "bits": 64}),
+        ("exp(x) > x^9", "x in [4, oo)", "end", {"literal": 0, "inward": -1, "width": "1/4", "length": 4, "bits": 64}),
+        ("x*y >= 0", "x, y in [-1, 1]", "minimum", {"point": {"x": "0", "y": "0"}, "bits": 64}),
+        ("x^2 + y^2 >= x", "x, y in [-1, 1]", "minimum", {"point": {"x": "0", "y": "0"}, "bits": 64}),
+        ("x > 0", "x in [0, 1]", "monotone", {"name": "x", "inward": 1, "strict": True}),
+        ("-floor(x) >= 0", "x in [0, 2]", "monotone", {"name": "x", "inward": 1, "strict": False}),
+        ("x^2 >= x*y", "x, y in [0, 1]", "tangent", {"name": "x", "value": "0"}),
+        ("sin(x) >= 0", "x in R", "period", {"name": "x", "value": "pi"}),
+        ("cos(2*pi*x) >= 1", "x in [0, oo)", "induction", {"name": "x"}),
+        ("cos(2*pi*x) >= 1", "x in [0, 2]", "each", {"name": "x"}),
+        ("x >= 1", "x in [0, 1]", "factor", {"factors": [["x - 1", 2]]}),
+        ("x > 0 or x > 1", "x in [0, 1]", "combine", {"literal": 0, "other": 1, "value": "1", "strict": True}),
+        ("floor(x) >= x", "x in [0, 1]", "steps", {"value": "x", "count": 1}),
+        ("x >= 0", "x in R", "change", {"name": "x", "value": "x^2", "inverse": "x", "interval": "(-oo, oo)"}),
+        ("x >= 0", "x in R", "through", {"name": "x", "parts": ["x"], "inverse": "x^2", "interval": "[0, oo)"}),
+        ("x > 0", "x in [-1, 1]", "split", {"name": "x", "parts": ["log(0)"], "apart": True}),
+    ],
+)
+def test_a_rule_refuses(text, on, rule, options):
+    with pytest.raises(Rejected):
+        premises(text, on, rule, **options)
+
+
+# Each statement is false, and the rule applies; so one of the goals that remain has to be false.
+@pytest.mark.parametrize(
+    ("text", "on", "rule", "options"),
+    [
+        ("-1/x >= 1", "x in [-1, 1]", "monotone", {"name": "x", "inward": 1, "strict": False}),
+        ("0^x >= 1", "x in [0, 1]", "monotone", {"name": "x", "inward": 1, "strict": False}),
+        ("x >= 0", "x in [-1, 1]", "factor", {"factors": [["sqrt(x)", 2]]}),
+        ("x^2 > 0", "x in [-1, 1]", "factor", {"factors": [["x", 2]]}),
+        ("x >= 0", "x in [-1, 1]", "rewrite", {"literal": 0, "value": "exp(log(x))"}),
+        ("x >= 0", "x in [-1, 1]", "change", {"name": "x", "value": "x^2", "inverse": "sqrt(x)", "interval": "[0, 1]"}),
+        ("x >= 1", "x in [-3, -2]", "compare", {"left": "x", "right": "1", "power": 2}),
+        ("x^2 + x >= 0", "x in R", "quadratic", {"value": "x", "parts": ["0", "1", "1"], "one_sided": True}),
+        ("x^2 >= x^3", "x in [0, 2]", "tangent", {"name": "x", "value": "0"}),
+        ("x^2 >= 1", "x in [-1, 1]", "concave", {"name": "x"}),
+        ("x^2 >= y", "x, y in [0, 1]", "order", {"names": ["x", "y"]}),
+        ("x <= y", "x, y in [0, 1]", "sides", {"name": "x", "value": "y"}),
+        ("n^2 != 49", "n in 0..oo", "residues", {"name": "n", "count": 3}),
+        ("n <= 5", "n in 0..oo", "induction", {"name": "n"}),
+        ("sign(x) != 0", "x in [-1, 1]", "cases", {"value": "sign(x)"}),
+        ("ceil(x) > x", "x in R", "fraction", {}),
+    ],
+)
+def test_a_rule_passes_a_failure_on(text, on, rule, options):
+    def fails(goal):
+        try:
+            Search(strategy, 5, deadline=float("inf")).prove(goal, 1)
+        except (Fails, Stuck) as failure:
+            return isinstance(failure, Fails)
+        return False
+
+    assert any(map(fails, premises(text, on, rule, **options)))
+
+
+def test_a_step_cannot_rest_on_itself():
+    domains = as_domains("x in [0, 1]")
+    steps = [{"rule": "keep", "literals": [0], "from": [0]}, {"rule": "clauses", "from": [0]}]
+    with pytest.raises(Rejected):
+        check_steps(claim_of(parse_statement("x > 2"), domains), steps)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"witness": {"x": "1"}},
+        {"witness": {}},
+        {"witness": {"x": "0/0"}},
+        {"domains": {"x": "(0, 2]"}},
+        {"domains": {"x": "[pi, 3]"}},
+        {"statement": "exp(x) >= 1 + x"},
+        {"verdict": "proved"},
+        {"undefined": 0},
+    ],
+)
+def test_an_altered_refutation_is_rejected(changes):
+    original = certificate("exp(x) > 1 + x", "x in [-1, 2]")
+    assert replayed(resealed(original)).verdict is Verdict.REFUTED
+    assert replayed(resealed(original, **changes)).verdict is Verdict.ERROR
+
+
+def test_any_change_breaks_the_digest():
+    original = certificate("x^4 + 1 <= 3", "x in [-1, 1]")
+    assert "sha256" in replayed({**original, "statement": "x^4 + 1 <= 4"}).reason
+
+
+def places(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from places(value[key], (*path, key))
+
+
+JUNK = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 130)
+    | st.sampled_from(["x", "y", "1/0", "-1/4", "end", "keep", "", "oo"]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["rule", "from", "x"]), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+
+
+@pytest.fixture(scope="module")
+def near_misses():
+    """Proofs of true statements, relabelled as proofs of false ones."""
+    return [
+        resealed(certificate(true, on), statement=false)
+        for true, false, on in [
+            ("abs(sin(3x)) <= 3*abs(sin(x))", "abs(sin(3x)) < 3*abs(sin(x))", "x in [-1, 2]"),
+            ("x^3 + y^3 >= x*y*(x + y)", "x^3 + y^3 > x*y*(x + y)", "x, y in [0, 1]"),
+            ("x*y <= exp(x) + y*log(y) - y", "x*y < exp(x) + y*log(y) - y", "x in R, y in (0, oo)"),
+        ]
+    ]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(data=st.data())
+def test_damage_is_rejected_without_a_crash(near_misses, data):
+    document = copy.deepcopy(data.draw(st.sampled_from(near_misses)))
+    *path, last = data.draw(st.sampled_from(list(places(document))[1:]))
+    holder = document
+    for key in path:
+        holder = holder[key]
+    holder[last] = data.draw(JUNK)
+    assert replayed(resealed(document)).verdict is Verdict.ERROR
+
+
+def test_replay_loads_no_search():
+    script = (
+        "import json, sys; from verify.prover.replaying import replayed; print(replayed(json.load(sys.stdin)).verdict);"
+        "print([name for name in sys.modules if '.search' in name or name in ('sympy', 'numpy')])"
+    )
+    document = json.dumps(certificate("sin(x) <= x", "x >= 0"))
+    finished = subprocess.run(
+        [sys.executable, "-c", script], input=document, capture_output=True, text=True, check=True
+    )
+    assert finished.stdout.split() == ["proved", "[]"]
