@@ -43,7 +43,7 @@ def gibbs_constant() -> Expr:
 @must_refute(extra=1)
 @for_each(L=DEPTHS)
 def equal_counts(L: int, *, extra: int = 0) -> Statement:
-    """The network of depth L has width 1 and L neurons, as many as the series has terms."""
+    """The network of depth $L$ has width 1 and $L$ neurons, as many as the series has terms."""
     built = fourier.sign_network(L)
     return Eq(named(r"\text{neurons}", built.neurons), L + extra) & Eq(named("W", built.width), 1)
 

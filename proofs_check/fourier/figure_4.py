@@ -43,7 +43,7 @@ def series_error(L: int) -> Enclosure:
 
 def scaled_error(L: int, p: int) -> Expr:
     norm = enclosed(rf"\|\operatorname{{sgn}} - f_{{{L}}}\|_{p}", network_error(L, p))
-    return Rational(2) ** L * (norm if p == 1 else norm**p)
+    return Rational(2) ** L * norm**p
 
 
 @cache

@@ -64,7 +64,7 @@ def smaller_error(size: Size, *, gain: float = 1) -> Statement:
     network, series = (
         norm(f"f - {name}", it.error(digits=4)) for name, it in (("F", size.network()), ("s", size.series()))
     )
-    return (network if gain == 1 else gain * network) < series
+    return gain * network < series
 
 
 @paper.exhibit("figure-5/redrawn")

@@ -21,6 +21,11 @@ def overshoot(m: int, L: int) -> Expr:
     return enclosed(rf"\operatorname{{overshoot}}_{{L = {L}}}", approximation(L, m).overshoot(digits=4))
 
 
+@cache
+def support(L: int) -> Expr:
+    return enclosed(rf"|\{{|f - F_{{{L}}}| > 0.02\}}|", approximation(L).error_width(threshold=0.02, digits=4))
+
+
 @paper.claim("figure-6/neuron-count", covers="Figure 6")
 @must_refute(first=21)
 @for_each(L=DEPTHS)
@@ -42,14 +47,22 @@ def support_halves(L: int, *, outer: int = 3) -> Statement:
     return between(beyond_outer, 0.02, beyond_inner, strict=True)
 
 
+@paper.claim("figure-6/support-length", covers="Figure 6")
+@must_refute(ratio=0.45)
+@for_each(L=DEPTHS[:-1])
+def support_length(L: int, *, ratio: float = 0.55) -> Statement:
+    """Each further layer about halves the length of the set where the error exceeds 0.02."""
+    return support(L + 1) <= ratio * support(L)
+
+
 @paper.gap("figure-6/overshoot-stays", covers="Figure 6")
 @must_refute(m=1)
 @for_each(m=wider((2, 3, 4), thorough=(5, 6)))
 def overshoot_stays(m: int) -> Statement:
-    """Figure 6 uses $m = 1$, which passes the jump of (29) cleanly; with $m = 2, 3, 4$ an overshoot of 0.16 to 0.53
-    narrows with depth but does not fall.
+    """The overshoot narrows with depth but does not fall: for (29) it stays at 0.16 to 0.53 when $m = 2, 3, 4$.
 
-    The series overshoots by 0.09. The paper claims only that the oscillations become narrow, and they do.
+    Figure 6 uses $m = 1$, which happens to pass this jump cleanly. The Fourier series overshoots by 0.09. The paper
+    claims only that the oscillations become narrow, and they do.
     """
     return (overshoot(m, 40) >= 0.15) & (overshoot(m, 40) >= 0.99 * overshoot(m, DEPTHS[-1]))
 

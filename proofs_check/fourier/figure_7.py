@@ -52,7 +52,7 @@ def error_on_grid(points: int) -> Expr:
 @must_refute(m=3)
 @forall(W=integers(1))
 def term_count(W: Expr, *, m: int = 4) -> Statement:
-    """The series' 41 + W terms match the paper's count of neurons for m = 4 and L = 20."""
+    """The series' $41 + W$ terms match the paper's count of neurons for $m = 4$ and $L = 20$."""
     return Eq(printed_count(m, W, PAPERS_DEPTH), SERIES_EXTRA + W)
 
 
@@ -122,11 +122,11 @@ def slopes(m: int, *, L: int = AMPLE_DEPTH, offset: float = 1.5) -> Statement:
 @must_refute(seam=False)
 @for_each(m=ORDERS, W=wider((160, 640, 2560), thorough=(320, 1280, 10240)))
 def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
-    r"""The rate $W^{-m-3/2}$ that the paper observes is the true one, and its constant is explicit.
+    r"""The rate $W^{-m-3/2}$ that the paper observes for (29) is exact, with an explicit constant.
 
     The periodic remainder $g$ has $m$ continuous derivatives, and the next one jumps by $J_0$ at the origin and by
     $J_1$ at the seam. Its coefficients are then about $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$, and the sum of their
-    squares from $K = \lfloor W/2 \rfloor + 1$ on gives the formula. For (29) it is right to a relative $3/K$.
+    squares from $K = \lfloor W/2 \rfloor + 1$ on gives the formula. At the listed widths it is right to a relative $3/K$.
     """
     return widths.follows_asymptote(JUMP, m, W, seam=seam)
 

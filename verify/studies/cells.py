@@ -138,11 +138,14 @@ def measure_cell(target: Target, cell: Cell, digits: int) -> Row:
     with _ARB:
         try:
             error = construct(target, m=cell.m, W=cell.W, L=cell.L).error(p=cell.p, digits=digits)
-            return Row(cell, error, _depth_term(target, cell._replace(W=1)) if cell.W and cell.L else None)
+            if cell.W is None or cell.L is None:
+                return Row(cell, error)
+            # In L2 the term is at hand with the error's digits; in other norms few digits are cheaper.
+            return Row(cell, error, _depth_term(target, cell._replace(W=1), digits if cell.p == 2 else TERM_DIGITS))
         except NotReached as failure:
             return Row(cell, None, reason=str(failure))
 
 
 @lru_cache(maxsize=1024)
-def _depth_term(target: Target, cell: Cell) -> Enclosure:
-    return construct(target, m=cell.m, W=cell.W, L=cell.L).depth_term(p=cell.p, digits=TERM_DIGITS)
+def _depth_term(target: Target, cell: Cell, digits: int) -> Enclosure:
+    return construct(target, m=cell.m, W=cell.W, L=cell.L).depth_term(p=cell.p, digits=digits)
