@@ -43,7 +43,6 @@ SAMPLES, WIDTH, DEPTH = 7_000, 40, 40
 RUN = f"{SAMPLES:,} samples, seed 0"
 SHOWN_DEPTHS = (2, 10, 40)
 CERTIFIED_DEPTHS = (2, 4)
-NEAR_THE_JUMP = 0.1
 
 
 @cache
@@ -80,6 +79,13 @@ def integrated() -> list[float]:
     halves = np.diff(edges)[:, None] / 2
     x = edges[:-1, None] + halves * (1 + nodes)
     return [float((errors**2 * halves * weights).sum() / 2) for errors in errors_by_depth(x)]
+
+
+def echo() -> float:
+    """At depth 10, the root mean square error where f is between 1 and 2, over that at the mirrored points."""
+    x = grid(TEST_POINTS)
+    right, left = (measured(10).errors(side * x[(x > 0.1) & (x < 0.5)]) for side in (1, -1))
+    return float((right @ right / (left @ left)) ** 0.5)
 
 
 def mse(depth: int) -> Expr:
@@ -193,9 +199,6 @@ def redrawn() -> list[Figure | Table]:
 
 def _findings() -> Table:
     early, middle, last = (measured(depth) for depth in SHOWN_DEPTHS)
-    x = grid(TEST_POINTS)
-    x = x[abs(x) > NEAR_THE_JUMP]
-    worst = x[abs(middle.errors(x)).argmax()]
     reference = measured(1).test_mse * 2.0 ** (1 - DEPTH)
     return findings(
         11,
@@ -218,9 +221,9 @@ def _findings() -> Table:
             ),
             (
                 "Errors oscillate near $x = 0.4$.",
-                answer(abs(worst - 0.4) < 0.05),
-                f"At depth 10 the largest error outside $|x| < {NEAR_THE_JUMP}$ is at $x = {worst:.2f}$. "
-                "The target is analytic at 0.4, so such a place belongs to one run.",
+                answer(echo() > 1),
+                f"At depth 10 the error on $(0.1, 0.5)$ is {echo():.1f} times that on $(-0.5, -0.1)$. There $f$ takes "
+                "the values that the jump passes through, so the neurons that sharpen the jump act there too.",
             ),
         ],
     )

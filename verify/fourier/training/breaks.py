@@ -56,8 +56,13 @@ def find_breaks(samples: Samples, noise: Floats) -> tuple[tuple[Break, ...], NDA
     """
     noise = np.maximum(noise, RESOLUTION * (np.abs(samples.y).max() or 1))
     strays = np.pad(_stands_out(samples, noise, gaps=2), 1)
+    search = _Search(samples[~strays], noise[~strays])
+    candidates = search.run()
+    if alone := [cut for cut, following in pairwise(search.cuts[1:-1]) if following == cut + 1]:
+        strays[np.flatnonzero(~strays)[alone]] = True
+        candidates = _Search(samples[~strays], noise[~strays]).run()
     breaks = []
-    for found in _Search(samples[~strays], noise[~strays]).run():
+    for found in candidates:
         nearest = np.searchsorted(samples.x, found.place) + np.array([-1, 0])
         for index in nearest[strays[nearest] | (samples.x[nearest] == found.place)]:
             strays[index], found = True, replace(found, place=float(samples.x[index]))

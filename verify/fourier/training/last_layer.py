@@ -17,7 +17,7 @@ from verify.fourier.training.samples import Floats, Samples
 
 ROUNDING = 2e-15  # the error that doubles leave, as a share of the values that the last layer adds up
 TRANSITION_SLACK = 0.003  # straying this far inside a transition counts like one sample that is off by the noise
-TAME = 0.06  # straying, where the largest sample is between 1 and 2
+TAME = 0.05  # straying, where the largest sample is near 1
 MANY_SAMPLES, FINEST_CELLS = 200_000, 1_024
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 5_000
 

@@ -19,7 +19,7 @@ def noise_levels(samples: Samples) -> Floats:
     >>> round(float(np.median(noise_levels(Samples.merged(x, y)))), 2)
     0.01
     """
-    sizes = np.abs(_differences(samples, order=min(ORDER, max(1, len(samples) // 8))))
+    sizes = np.abs(_differences(samples, order=min(ORDER, 2 + len(samples) // 10)))
     blocks = max(1, len(sizes) // BLOCK)
     local = np.quantile(sizes[: len(sizes) // blocks * blocks].reshape(blocks, -1), QUANTILE, axis=1) / NORMAL_QUANTILE
     local = sliding_window_view(np.pad(local, 1, mode="edge"), 3).max(axis=1)

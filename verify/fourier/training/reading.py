@@ -106,19 +106,18 @@ def _is_comment(cells: list[str]) -> bool:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """Judged by the last rows that hold digits, since titles come first."""
+    """Judged by the commonest shape among the last rows with digits: titles come first, and a row may be faulty."""
     if max(map(len, lines), default=0) > LONGEST_LINE:
         raise InputError(f"a row is longer than {LONGEST_LINE:,} characters; give one sample a row")
     last = list(islice(filter(re.compile("(?!#).*[0-9]").match, reversed(lines)), 2 * SNIFFED_ROWS))
+    shapes = [re.sub(f'(?:"[^"]*"|[^{DELIMITERS}])+', "0", line) for line in last[: (len(last) + 1) // 2]]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(DELIMITERS)
     try:
-        sample = re.sub('"[^"\n]*"|[\'"]', "0", "\n".join(last[: (len(last) + 1) // 2]))
-        return str(sniffer.sniff(sample, DELIMITERS).delimiter)
+        return str(sniffer.sniff(mode(shapes or [""]), DELIMITERS).delimiter)
     except csv.Error as failure:
         raise InputError(
-            "found no two columns of numbers; every row needs the same number of cells, "
-            "with a comma, a semicolon, a tab or a space between them"
+            "found no two columns of numbers; put a comma, a semicolon, a tab or a space between x and y"
         ) from failure
 
 

@@ -84,7 +84,7 @@ class Units:
         """Units in which a value of this size is near 1. A power of two rescales without rounding."""
         if x.min() == x.max():
             raise InputError(f"every sample has x = {x[0]:g}; training needs different x values")
-        return cls(float(x.min()), float(x.max()), 2.0 ** math.floor(math.log2(size)) if size else 1.0)
+        return cls(float(x.min()), float(x.max()), 2.0 ** round(math.log2(size)) if size else 1.0)
 
     @property
     def centre(self) -> float:

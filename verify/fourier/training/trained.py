@@ -70,6 +70,8 @@ class Trained:
     @cached_property
     def network(self) -> FourierNetwork:
         """The network in the samples' own units, to save or to certify."""
+        if self.units == Units(-1, 1, 1):
+            return self.standard
         return rescaled(self.standard, (self.units.lower, self.units.upper), scale=Fraction(self.units.height))
 
 
