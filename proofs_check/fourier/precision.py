@@ -132,14 +132,17 @@ def late_failure(*, rate: float = 3) -> Statement:
 
 
 @paper.claim("precision/gap-formula")
-@must_refute(tolerance=0)
+@must_refute(scale=1 + Fraction(1, 10**40))
 @for_each(start=STARTS)
-def gap_formula(start: Fraction, *, tolerance: Fraction = Fraction(1, 10**60)) -> Statement:
+def gap_formula(start: Fraction, *, scale: Fraction | int = 1) -> Statement:
     """The gap that is carried apart is the distance from 1 of the library's own layers, at every depth."""
     with precision(BITS):
-        misses = [abs(y + gap - 1) for y, gap in _carried(start, Balls(BITS), _shape_in_arb)]
+        misses = [
+            abs(y + gap * scale.numerator / scale.denominator - 1)
+            for y, gap in _carried(start, Balls(BITS), _shape_in_arb)
+        ]
         worst = Enclosure.from_arb(reduce(arb.max, misses))
-    return enclosed(r"\max_\ell |y_\ell + \varepsilon_\ell - 1|", worst) < tolerance
+    return enclosed(r"\max_\ell |y_\ell + \varepsilon_\ell - 1|", worst) < Fraction(1, 10**60)
 
 
 def _plain_digits(start: Fraction, arithmetic: Any) -> list[float]:

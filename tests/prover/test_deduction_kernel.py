@@ -1,0 +1,98 @@
+"""The trusted core on its own: each law at every edge of its conditions, and forged steps."""
+
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from verify import Eq, iterate, parse, summation, symbols
+from verify.arithmetic import Undefined, evaluator
+from verify.arithmetic.exact import Exact
+from verify.prover.checker.goals import Rejected
+from verify.prover.deduction import laws
+from verify.prover.deduction.branch import branch_of
+from verify.prover.deduction.refutations import check_refutation
+from verify.prover.deduction.statements import alternatives
+
+a, b, c, k = symbols("a b c k")
+GRID = [-2, -1, 0, Fraction(1, 4), 1, 2, 4]
+
+
+def true_at(program, point):
+    try:
+        return program(point)
+    except Undefined:
+        return False
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        *([parse(text) for text in pair] for pair in [("a^c", "b^c"), ("c^a", "c^b"), ("sqrt(a)", "b^(1/2)")]),
+        *([parse(f"{op}(a)"), parse(f"{op}(b)")] for op in ("exp", "log", "floor", "ceil", "sign", "cos", "cbrt")),
+        [parse(text) for text in ("abs(a)", "min(a, b)", "max(a, b)", "1/a", "1 if a < b else 2")],
+        [summation(k**2 + 1, k, a, b), summation(k**2 + 1, k, a, b + 2)],
+        [iterate(lambda t: 2 * t + 1, a, b), iterate(lambda t: 2 * t + 1, a, b + 1)],
+    ],
+    ids=str,
+)
+def test_laws_hold_wherever_their_terms_are_defined(terms):
+    branch = branch_of([Eq(term, term) for term in terms], frozenset())
+    clauses = [*branch.laws, *branch.choices, *branch.unfoldings, *(it for term in terms for it in laws.bounds(term))]
+    programs = {clause: [evaluator(case, Exact()) for case in alternatives(clause)] for clause in clauses}
+    defined = [evaluator(hypothesis, Exact()) for hypothesis in branch.hypotheses]
+    names = sorted(frozenset().union(*(term.variables for term in terms)))
+    grid = [v for v in GRID if v >= 0 and v == int(v)] if terms[0].op == "iterate" else GRID
+    points = [dict(zip(names, values, strict=True)) for values in product(grid, repeat=len(names))]
+    points = [point for point in points if all(true_at(program, point) for program in defined)]
+    assert points and clauses
+    for point, (clause, cases) in product(points, programs.items()):
+        assert any(true_at(case, point) for case in cases), (clause, point)
+
+
+def weighted(*recipes, weight="1"):
+    return {"by": "sum", "terms": [[weight, "1", recipe] for recipe in recipes]}
+
+
+FIRST, SECOND = ["given", 0], ["given", 1]
+A = ["part", FIRST, 0]
+
+FORGERIES = {
+    "no terms": ([a >= 0], weighted()),
+    "a sum that is zero": ([a >= b, b >= a + 0 * b], weighted(FIRST, ["given", 0], weight="0")),
+    "a weak sum": ([a * b >= 1, a * b <= 1], weighted(FIRST, SECOND)),
+    "a negative weight": ([a * b > 1, a * b < 2], weighted(FIRST, SECOND, weight="-1")),
+    "a sum with unknowns left": ([a + 1 < 0], weighted(FIRST)),
+    "a strict product of a weak row": (
+        [a * b >= 0, c > 0, a * b * c <= 0],
+        weighted(["times", FIRST, SECOND], ["given", 2]),
+    ),
+    "an inequality as an equation": ([a > 0], weighted(FIRST, ["multiple", FIRST, FIRST, ["one"]])),
+    "a sign that is open": ([a + b > 0], weighted(["signed", A])),
+    "signs that agree": ([a > 0, a < 1], {"by": "signs"}),
+    "a missing case": (
+        [a > 0, (a < 0) | (a > 1)],
+        {"by": "cases", "clause": ["choices", 0], "cases": [{"by": "signs"}]},
+    ),
+    "a wrong dismissal": (
+        [a > 0, (a < 0) | (a > 1)],
+        {"by": "narrowing", "steps": [["choices", 0, ["signs", "signs"]]], "then": {"by": "signs"}},
+    ),
+    "a hypothesis as a clause": ([a > 0], {"by": "cases", "clause": ["hypotheses", 0], "cases": []}),
+    "rounding a real": ([a > 0, a < 1], {"by": "rounding", "atom": 0, "at": 0, "cases": [{"by": "signs"}] * 2}),
+    "an empty analysis": ([a * a > 0], {"by": "analysis", "relation": 0, "certificate": {"steps": []}}),
+    "an unknown rule": ([a > 0], {"by": "authority"}),
+}
+
+
+@pytest.mark.parametrize("fault", FORGERIES)
+def test_forged_steps_are_rejected(fault):
+    hypotheses, proof = FORGERIES[fault]
+    with pytest.raises(Rejected):
+        check_refutation(branch_of(hypotheses, frozenset()), proof)
+
+
+def test_an_honest_sum_is_accepted():
+    check_refutation(branch_of([a * b > 1, a * b <= 1], frozenset()), weighted(FIRST, SECOND))
+    with pytest.raises(Rejected):
+        check_refutation(branch_of([a * b > 1, a * b <= 1], frozenset()), weighted(FIRST, FIRST))
