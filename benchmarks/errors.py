@@ -122,11 +122,11 @@ def _arb_coefficients(highest: int) -> list[acb]:
 
 def comparisons() -> Iterator[Comparison]:
     figure = _cold("[verify.error(TARGET, m=m, W=W, L=L) for m, W, L in FIGURE_7]")
-    job, narrow = "Figure 7's 28 errors to 15 digits, in one process", [cell for cell in FIGURE_7 if cell[1] <= 80]
+    job, narrow = "Figure 7's 28 errors to 15 digits, in one process", [cell for cell in FIGURE_7 if cell[1] <= 160]
     in_arb = cpu_seconds(lambda: gauss_legendre_errors(FIGURE_7))
     yield Comparison(job, "Gauss-Legendre in Arb midpoints, uncertified", figure, in_arb, 4)
     in_mpmath = cpu_seconds(lambda: gauss_legendre_errors(narrow, library="mpmath"))
-    yield Comparison(job, "the same in mpmath, for the 16 cells with W <= 80 only", figure, in_mpmath, 50)
+    yield Comparison(job, "the same in mpmath, for the 20 cells with W <= 160 only", figure, in_mpmath, 50)
 
     sign = command_seconds(["error", "sign(x)", "-L", "200", "--digits", "50"])
     yield Comparison("`verify error`: sign network, L = 200, 50 digits", None, sign, target=1)

@@ -122,7 +122,7 @@ class Decomposition:
                 return own
             sides = ((side, differentiated(partial(self._taken, side), derivative)) for side in (-1, 1))
             halves = (approximate(expand, fmpq(min(s, 0)), fmpq(max(s, 0)), self.tolerance) for s, expand in sides)
-            return own - Model.joined(halves)
+            return (own - Model.joined(halves)).tidied()
 
     @cached_property
     def remainder(self) -> Model:

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from verify.arithmetic import hull, precision
+from verify.arithmetic import precision
 from verify.fourier.network import Neuron
 from verify.fourier.sign import SIGN_FIRST_LAYER, SIGN_STEP_LAYER
 from verify.fourier.weights import to_ball
@@ -38,7 +38,7 @@ def transition(depth: int, bits: int) -> Transition:
         tolerance, bounds = arb(2) ** -bits, list(gap_bounds(depth))
         cut = next((index for index, (_, bound) in enumerate(bounds) if bound <= tolerance), len(bounds) - 1)
         ends = [x for x, _ in bounds[cut + 1 :]] + [fmpq(1)]
-        tail = (Panel.within(x, end, hull(arb(0), gap)) for (x, gap), end in zip(bounds[cut:], ends, strict=True))
+        tail = (Panel.within(x, end, arb(0), gap) for (x, gap), end in zip(bounds[cut:], ends, strict=True))
         output = climb(first_output(bounds[cut][0], tolerance / 2**depth), depth - 1, tolerance)
         return Transition(-output + 1, Model(tuple(panel for panel in tail if panel.left < panel.right)))
 

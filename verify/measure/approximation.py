@@ -78,7 +78,7 @@ def model_of(target: Target, tolerance: arb, *, derivative: int = 0) -> Model:
         frame = _Frame(target, piece, derivative, resolution)
         first, last = frame.edge(1, tolerance), frame.edge(-1, tolerance)
         if reached < first.outer:
-            panels.append(Panel.within(reached, first.outer, first.values.union(beside)))
+            panels.append(Panel.within(reached, first.outer, first.values, beside))
         panels += [*first.panels, *approximate(frame.expand, first.inner, last.inner, tolerance).panels, *last.panels]
         reached, beside = last.outer, last.values
     return Model(tuple(panels))

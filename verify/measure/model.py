@@ -28,9 +28,11 @@ class Panel:
     remainder: arb
 
     @classmethod
-    def within(cls, left: fmpq, right: fmpq, values: arb) -> Panel:
-        """A function of which only the range is known."""
-        return cls(left, right, arb_poly([values.mid()]), values.rad())
+    def within(cls, left: fmpq, right: fmpq, *values: arb) -> Panel:
+        """A function known only to stay between these values. Their union as a ball would blur them to 30 bits."""
+        low, high = min(map(arb.lower, values)), max(map(arb.upper, values))
+        middle = ((low + high) / 2).mid()
+        return cls(left, right, arb_poly([middle]), (high - middle).max(middle - low).upper())
 
     @property
     def centre(self) -> fmpq:
@@ -51,9 +53,12 @@ class Panel:
         return Panel(left, right, self.poly(inner), self.remainder)
 
     def halves(self) -> tuple[Panel, Panel]:
-        """The two halves, without the terms that have become small beside the remainder."""
-        slack, centre = self.remainder / 64, self.centre
-        return self.restricted(self.left, centre).trimmed(slack), self.restricted(centre, self.right).trimmed(slack)
+        centre = self.centre
+        return self.restricted(self.left, centre).tidied(), self.restricted(centre, self.right).tidied()
+
+    def tidied(self) -> Panel:
+        """Without the terms that are small beside the remainder."""
+        return self.trimmed(self.remainder / 64)
 
     def trimmed(self, tolerance: arb) -> Panel:
         """With exact coefficients, and without the highest ones as far as they add up to no more than this."""
@@ -121,6 +126,9 @@ class Model:
         low, high = fmpq(left), fmpq(right)
         inside = (panel for panel in self.panels if panel.right > low and panel.left < high)
         return Model(tuple(panel.restricted(max(panel.left, low), min(panel.right, high)) for panel in inside))
+
+    def tidied(self) -> Model:
+        return Model(tuple(panel.tidied() for panel in self.panels))
 
     def mirrored(self) -> Model:
         """The function of -s."""

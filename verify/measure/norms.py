@@ -81,7 +81,7 @@ def power_integral(model: Model, p: Fraction, bits: int) -> arb:
     def entry(panel: Panel) -> tuple[arb, int, Panel]:
         return -(power(panel.bound(), p) * 2 * panel.half).upper(), next(tickets), panel
 
-    heap = sorted(entry(panel.trimmed(panel.remainder / 64)) for panel in model.panels)
+    heap = sorted(map(entry, model.tidied().panels))
     while heap and not -heap[0][0] * len(heap) <= share * total.lower():
         panel = heapq.heappop(heap)[2]
         if (part := _panel_integral(panel, p, bits)) is not None:

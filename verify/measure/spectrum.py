@@ -30,7 +30,7 @@ class Spectrum:
 
     def __init__(self, model: Model) -> None:
         self._bits = ctx.prec
-        self._panels = [panel.trimmed(arb(0)) for panel in model.panels]
+        self._panels = model.tidied().panels
         self._error = sum((panel.remainder * panel.half for panel in self._panels), arb(0))
         self._known = [acb(model.integral() / 2)]
         self._band: _Band | None = None

@@ -45,14 +45,13 @@ class Point:
         """The sign of the difference."""
         if self == other:
             return 0
-        if self.exact is not None and other.exact is not None:
-            order = exact.sign(self.exact - other.exact)
-            if order is not None:
-                return order
-        for bits in (64, 512, 4096):
+        for bits in (128, 4096):
             one, two = self.ball(bits), other.ball(bits)
             if not one.overlaps(two):
                 return 1 if one > two else -1
+            order = None if self.exact is None or other.exact is None else exact.sign(self.exact - other.exact)
+            if order is not None:
+                return order
         raise InputError(f"cannot tell whether the points {self} and {other} are the same; write them alike")
 
     def is_zero_of(self, formula: Expr) -> bool:

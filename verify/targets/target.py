@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
@@ -91,9 +92,10 @@ class Target:
     def _beside(self, point: Point, side: int) -> tuple[Piece, End]:
         if side not in (-1, 1):
             raise InputError(f"a side is -1 (left) or 1 (right), not {side!r}")
-        for piece in self.pieces[::side]:
-            if side * point.compare(piece.end(-side)) < 0 <= side * point.compare(piece.end(side)):
-                return piece, End(piece.formula, point, side, piece.reach)
+        ordered = self.pieces[::side]
+        passed = bisect_left(ordered, True, key=lambda piece: side * point.compare(piece.end(-side)) < 0)
+        if passed < len(ordered) and side * point.compare((piece := ordered[passed]).end(side)) >= 0:
+            return piece, End(piece.formula, point, side, piece.reach)
         raise InputError(f"the {'right' if side > 0 else 'left'} of x = {point} is outside {self.domain}")
 
     @staticmethod
