@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -65,7 +65,7 @@ def gathered(formula: Expr) -> Expr:
     )
 
 
-@cache
+@lru_cache(maxsize=5000)
 def _polynomial(node: Expr) -> fmpq_mpoly:
     if node in _GENERATORS:
         return _GENERATORS[node]

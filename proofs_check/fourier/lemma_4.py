@@ -6,7 +6,7 @@ from functools import cache, reduce
 from math import factorial, prod
 from operator import mul
 
-from proofs_check.fourier import paper
+from proofs_check.fourier import paper, proposition_3
 from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, identities
 from verify import (
     And,
@@ -183,7 +183,7 @@ def _wave_at_zero(wave: Callable[[Expr], Expr], quarters: int, z: Expr, order: i
     return substitute(at_zero(wave(omega * z), order), {"omega": quarters * pi / 4})
 
 
-@paper.claim("lemma-4/jump-conditions", covers=["Lemma 4", "(26)"])
+@paper.claim("lemma-4/jump-conditions", uses=[proposition_3.interpolation], covers=["Lemma 4", "(26)"])
 @must_refute(skip=0)
 @for_each(m=ORDERS)
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
@@ -227,7 +227,7 @@ def small_orders() -> list[Equation]:
     import sympy
 
     def typeset(name: str, entries: sympy.Matrix) -> str:
-        return f"{name} = {sympy.latex(entries, mat_str='pmatrix', mat_delim='')}"
+        return f"{name} = {sympy.latex(entries, mat_str='matrix', mat_delim='(')}"
 
     z = sympy.Function("z")(sympy.Symbol("x", real=True))
     short = {z.diff(z.args[0], s): sympy.Symbol(f"z_{s}") for s in range(1, 5)}

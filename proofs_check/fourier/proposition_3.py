@@ -209,7 +209,8 @@ def small_orders() -> list[Equation]:
     shown = [Equation(fourier.hermite_system(m).latex(), f"The Hermite system for $m = {m}$.") for m in (0, 1)]
     for m in range(3):
         positive = list(fourier.hermite_solution(m).items())[m + 1 :]
-        lines = (f"{sympy.latex(c)} = {sympy.latex(sympy.factor_terms(value))}" for c, value in positive)
+        factored = ((c, sympy.factor_terms(value).as_independent(*value.free_symbols)) for c, value in positive)
+        lines = (f"{sympy.latex(c / size)} = {sympy.latex(rest)}" for c, (size, rest) in factored)
         caption = f"Its solution for $m = {m}$. Putting $-i$ for $i$ gives $c_{{-n}}$."
         shown.append(Equation(r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}", caption))
     return shown

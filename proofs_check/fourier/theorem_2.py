@@ -87,7 +87,7 @@ def shallow_frequencies(m: int, W: int) -> list[Expr]:
     return [k * pi for k in range(W // 2 + 1)] + quarter_frequencies(m)
 
 
-@paper.claim("theorem-2/periodic-remainder", uses=[proposition_3.real_data], covers=["Theorem 2", "Definition 1"])
+@paper.claim("theorem-2/periodic-remainder", uses=[proposition_3.interpolation], covers=["Theorem 2", "Definition 1"])
 @must_refute(share=HALF)
 @sampled(f=drawn_smooth, examples=5)
 @for_each(f=SMOOTH)

@@ -127,7 +127,7 @@ def step_2_residual(f: Case, *, extra: int = 0) -> Statement:
     return And(*(abs(value) < ROUNDING for value in (*jumps, *jet(-1, 1, "-1"), *jet(1, -1, "1"))))
 
 
-@paper.claim("theorem-3/step-3-shallow", uses=[step_2_residual, proposition_1.rate], covers=["Theorem 3", "(27)"])
+@paper.claim("theorem-3/step-3-shallow", uses=[step_2_residual, theorem_2.bound], covers=["Theorem 3", "(27)"])
 @must_refute(extra=3)
 @for_each(f=PIECEWISE)
 def step_3_shallow(f: Case, *, extra: int = 0) -> Statement:

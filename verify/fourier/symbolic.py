@@ -32,7 +32,7 @@ class HermiteSystem:
 
     def latex(self) -> str:
         matrix, unknowns, data = (
-            sympy.latex(part, mat_str="pmatrix", mat_delim="") for part in (self.matrix, self.unknowns, self.data)
+            sympy.latex(part, mat_str="matrix", mat_delim="(") for part in (self.matrix, self.unknowns, self.data)
         )
         return f"{matrix} {unknowns} = {data}"
 
