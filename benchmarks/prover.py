@@ -6,6 +6,7 @@ Times are compared only on the problems that the peer decides rightly; each job'
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from flint import arb
@@ -17,7 +18,7 @@ from verify.formula import to_sympy, variable
 from verify.prover import decide
 from verify.workers import Worker
 
-_PEER_SECONDS = 1.5
+_PEER_SECONDS = 2
 Answer = tuple[bool | None, float]  # true, false or undecided, and the CPU seconds taken
 
 
@@ -58,21 +59,23 @@ def bisection(problem: Problem) -> bool | None:
 
 
 def with_sympy(problem: Problem) -> bool | None:
-    """Whether the solver finds no point that violates it. This is not rigorous."""
+    """By the least value of the difference, or else by solving for the violations. Neither is rigorous."""
     import sympy
 
     if len(problem.domains) > 1:
         return None
     ((name, span),) = problem.domains.items()
     ends = (side * sympy.oo if end is None else to_sympy(end) for side, end in ((-1, span.lower), (1, span.upper)))
+    unknown, domain = to_sympy(variable(name)), sympy.Interval(*ends, span.lower_open, span.upper_open)
     left, right = (to_sympy(side).doit() for side in problem.statement.args)
-    opposite = {"lt": sympy.Ge, "le": sympy.Gt, "gt": sympy.Le, "ge": sympy.Lt}[problem.statement.op]
-    unknown = to_sympy(variable(name))
-    try:
-        found = sympy.solveset(opposite(left, right), unknown, sympy.Interval(*ends, span.lower_open, span.upper_open))
-    except (NotImplementedError, TypeError, ValueError):
-        return None
-    return None if found.has(sympy.ConditionSet) else found.is_empty
+    gap, strict = left - right if problem.statement.op in ("gt", "ge") else right - left, problem.statement.op[1] == "t"
+    with suppress(NotImplementedError, TypeError, ValueError):
+        least = sympy.minimum(gap, unknown, domain)
+        return bool(least > 0 if strict and span.is_closed else least >= 0)
+    with suppress(NotImplementedError, TypeError, ValueError):
+        found = sympy.solveset(gap <= 0 if strict else gap < 0, unknown, domain)
+        return None if found.has(sympy.ConditionSet) else found.is_empty
+    return None
 
 
 def _sympy_answers(problems: list[Problem]) -> Iterator[Answer]:
@@ -94,7 +97,10 @@ def comparisons() -> Iterator[Comparison]:
         job, seconds = f"{right} of {len(listed)} {label} problems decided", [taken for _, taken in answers]
         yield Comparison(f"{job}: the median", None, statistics.median(seconds), target=0.1)
         yield Comparison(f"{job}: the slowest", None, max(seconds), target=10)
-    peers = {"bisection on Arb": map(partial(timed, bisection), problems), "SymPy's solveset": _sympy_answers(problems)}
+    peers = {
+        "bisection on Arb": map(partial(timed, bisection), problems),
+        "SymPy's minimum and solveset": _sympy_answers(problems),
+    }
     for peer, answers in peers.items():
         rows = zip(problems, mine, answers, strict=True)
         both = [(own[1], theirs[1]) for problem, own, theirs in rows if theirs[0] is problem.holds]

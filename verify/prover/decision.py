@@ -97,7 +97,7 @@ class _Decision:
     def __init__(self, statement: Statement, domains: Box, seconds: float) -> None:
         self._statement, self._domains, self._seconds = statement, domains, seconds
         self._search = Search(strategy, seconds, deadline=time.monotonic() + seconds)
-        self._stuck: Stuck | None = None
+        self._obstacles: dict[Goal, Stuck] = {}  # for each goal that is still open
 
     def outcome(self) -> Outcome:
         statement, domains = self._statement, self._domains
@@ -108,14 +108,17 @@ class _Decision:
         except _Refuted as refuted:
             return refuted.outcome
         except (Stuck, Exhausted):
-            reason = explanation.obstacle(self._stuck)
+            reason = self._obstacle()
         except OutOfTime:
-            reason = f"the time limit of {self._seconds:g} s was reached; {explanation.obstacle(self._stuck)}"
+            reason = f"the time limit of {self._seconds:g} s was reached; {self._obstacle()}"
         except Rejected as failure:
             reason = f"the checker did not accept the proof that was found: {failure}"
         except (InputError, Undefined, Unresolved) as failure:
             reason = str(failure)
         return Outcome(Verdict.UNDECIDED, reason=reason)
+
+    def _obstacle(self) -> str:
+        return explanation.obstacle(next(iter(self._obstacles.values()), None))
 
     def _prove(self, claim: Claim, fixed: Point) -> Step:
         if step := _by_evaluation(claim):
@@ -137,6 +140,7 @@ class _Decision:
             for goal in [goal for goal in goals if goal not in proved]:
                 if step := self._try(goal, depth, fixed):
                     proved[goal] = step
+                    self._obstacles.pop(goal, None)
             if len(proved) == len(goals):
                 return [proved[goal] for goal in goals]
         raise Exhausted
@@ -149,11 +153,12 @@ class _Decision:
                 return self._search.prove(goal, depth)
         except Fails as failure:
             self._offer({**fixed, **failure.point})
-            self._stuck = Stuck(goal, "it seems to fail, but no witness could be confirmed")
+            self._obstacles[goal] = Stuck(goal, "it seems to fail, but no witness could be confirmed")
             return None
         except Stuck as failure:
-            self._stuck = stuck = failure
-        self._stuck = self._stuck or stuck
+            stuck = failure
+        if goal not in self._obstacles or stuck.near is not None:
+            self._obstacles[goal] = stuck
         for point in () if depth else at_landmarks(goal):
             self._offer({**fixed, **point})
         if depth == (len(goal.domains) > 1):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from verify.arithmetic.exact import factor, is_zero, simplify
+from verify.arithmetic.exact import is_zero, simplify
 from verify.formula import (
     ONE,
     ZERO,
@@ -29,7 +29,7 @@ from verify.prover.checker.goals import Goal, opposite, replaced
 from verify.prover.checker.numeric_rules import end_of
 from verify.prover.search.algebra import signed_sides, summands
 from verify.prover.search.engine import Attempts, Search, size
-from verify.prover.search.guesses import solutions
+from verify.prover.search.guesses import zeros
 from verify.prover.search.points import (
     generic_points,
     generic_values,
@@ -85,11 +85,7 @@ def valleys(goal: Goal, name: str) -> list[Expr]:
 def _candidate_curves(slope: Expr, goal: Goal, name: str) -> Iterator[Expr]:
     others = [variable(other) for other in goal.box if other != name]
     yield from (*others, ZERO, ONE, *(-other for other in others))
-    yield from solutions(slope, name)
-    for rewrite in (False, True):
-        for base, power in factor(slope, goal.box, rewrite=rewrite)[1]:
-            if power > 0 and name in base.variables:
-                yield from solutions(base, name)
+    yield from zeros(slope, name, goal.box)
 
 
 def along_a_valley(search: Search, goal: Goal, depth: int) -> Attempts:

@@ -21,6 +21,7 @@ from verify.prover.search.points import BITS, keeps_sign, lies_strictly_in, valu
 from verify.prover.search.subdivision import Subdivision
 
 _MOST_STEPS = 200
+_MOST_DEGREE, _MOST_TERMS = 24, 200  # of polynomials that are divided
 
 
 def without_kinks(search: Search, goal: Goal, depth: int) -> Step:
@@ -126,8 +127,8 @@ def _multipliers(target: Expr, spent: Expr, goal: Goal) -> list[Expr]:
     """For each atom, the multiple that cancels its highest power."""
     mark = variable("?")
     top, _, atoms = as_polynomials(target + mark * spent, goal.box)
-    if mark not in atoms:
-        return []
+    if mark not in atoms or top.total_degree() > _MOST_DEGREE or len(top) > _MOST_TERMS:
+        return [ONE]
     place = atoms.index(mark)
     first, second = top.subs({place: 0}), top.derivative(place)
     found = []

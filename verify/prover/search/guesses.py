@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
@@ -9,8 +10,9 @@ from flint import arb, fmpz_mat
 
 from verify import formula as f
 from verify.arithmetic import precision
-from verify.arithmetic.exact import coefficients, simplify
-from verify.formula import ONE, ZERO, Expr, apply, number, postorder
+from verify.arithmetic.exact import coefficients, factor, simplify
+from verify.formula import ONE, ZERO, Expr, number, postorder
+from verify.prover.checker.goals import Box
 from verify.prover.checker.ranges import fraction_of
 from verify.prover.search.points import simplest_between, value_at
 
@@ -33,20 +35,37 @@ _INVERSES: dict[str, Callable[[Expr], Expr]] = {
     "acosh": f.cosh,
     "atanh": f.tanh,
 }
-_SHAPES: list[tuple[Callable[[arb], arb], Callable[[Expr], Expr]]] = [
+
+Shape = tuple[Callable[[arb], arb], Callable[[Expr], Expr]]  # a map that may make a point rational, and its inverse
+
+
+def _signed_power(degree: int) -> Shape:
+    def root(ratio: Expr) -> Expr:
+        size = number(abs(ratio.payload)) ** Fraction(1, degree)
+        return size if ratio.payload >= 0 else -size
+
+    return lambda v: math.prod([abs(v)] * (degree - 1), start=v), root
+
+
+_SHAPES: list[Shape] = [
     (lambda v: v, lambda r: r),
     (lambda v: v / arb.pi(), lambda r: r * f.pi),
-    (lambda v: v * abs(v), lambda r: f.sqrt(r) if r.payload >= 0 else -f.sqrt(-r)),
+    *map(_signed_power, range(2, 7)),
     (arb.log, f.exp),
     (arb.exp, f.log),
-    (lambda v: v * v * v, f.cbrt),
     (lambda v: v * arb.pi(), lambda r: r / f.pi),
     (lambda v: v / arb.const_e(), lambda r: r * f.E),
     (lambda v: v.acos() / arb.pi(), lambda r: f.cos(r * f.pi)),
     (lambda v: v.atan() / arb.pi(), lambda r: f.tan(r * f.pi)),
     (lambda v: v * v / arb.pi(), lambda r: f.sqrt(r * f.pi)),
 ]
-_ANGLES: list[tuple[Callable[[arb], arb], str]] = [(arb.tan, "atan"), (arb.sin, "asin"), (arb.cos, "acos")]
+# Angles, up to their sign and a multiple of pi.
+_ANGLES: list[Shape] = [
+    (arb.tan, f.atan),
+    (arb.sin, f.asin),
+    (arb.cos, f.acos),
+    (lambda v: v.tan() * v.tan(), lambda r: f.atan(f.sqrt(r))),
+]
 
 
 def solutions(expr: Expr, name: str, target: Expr = ZERO) -> Iterator[Expr]:
@@ -86,6 +105,21 @@ def landmarks(expr: Expr, name: str) -> list[Expr]:
     return list(dict.fromkeys(simplify(root) for root in found if value_at(root, {}, 256) is not None))
 
 
+def zeros(expr: Expr, name: str, box: Box | None = None) -> Iterator[Expr]:
+    """Formulas for the variable that may make the formula, or one of its factors, vanish."""
+    yield from solutions(expr, name)
+    for rewrite in (False, True):
+        for base, power in factor(expr, box, rewrite=rewrite)[1]:
+            if power > 0 and name in base.variables:
+                yield from solutions(base, name)
+
+
+def suggested_points(expr: Expr, name: str) -> list[Expr]:
+    """Landmarks, the constants in a smooth formula, and the stationary points that can be solved for."""
+    constants = [node for node in postorder(expr) if not node.variables and node.op != "number"]
+    return [*landmarks(expr, name), *constants, *(-node for node in constants), *zeros(f.diff(expr, name), name)]
+
+
 def closed_forms(lower: Fraction, upper: Fraction) -> Iterator[Expr]:
     """Constants in a narrow interval that are too simple to be there by chance."""
     sharpness = max(0, (upper - lower).denominator.bit_length() - (upper - lower).numerator.bit_length())
@@ -96,7 +130,7 @@ def closed_forms(lower: Fraction, upper: Fraction) -> Iterator[Expr]:
                 yield simplify(back(ratio))
         for forward, inverse in _ANGLES:
             ratio = _recognised(forward(span))
-            for angle in () if ratio is None else (apply(inverse, ratio), -apply(inverse, ratio)):
+            for angle in () if ratio is None else (inverse(ratio), -inverse(ratio)):
                 value = value_at(angle, {}, 2 * sharpness + 64)
                 if value is not None and (turns := _recognised((span - value) / arb.pi())) is not None:
                     yield simplify(angle + turns * f.pi)

@@ -20,7 +20,7 @@ from verify.prover.checker.goals import Goal, Rejected
 from verify.prover.checker.numeric_rules import end, end_of
 from verify.prover.checker.ranges import exactly, fraction_of
 from verify.prover.search.engine import Fails, Search, Step, Stuck, size
-from verify.prover.search.guesses import closed_forms, landmarks
+from verify.prover.search.guesses import closed_forms, landmarks, suggested_points
 from verify.prover.search.points import (
     BITS,
     PRECISIONS,
@@ -173,13 +173,15 @@ class _Watch:
         width = upper - lower
         self._search.spend(500 * level)
         with precision(1024):
-            candidates = list(self._candidates(name, lower - 2 * width, upper + 2 * width))
+            candidates = list(self._candidates(name, lower - 2 * width, upper + 2 * width, level))
         for point in candidates:
             if self._touches(name, point) and self._cuts:
                 raise _Touches(point)
 
-    def _candidates(self, name: str, lower: Fraction, upper: Fraction) -> Iterator[Expr]:
-        marks = (mark for expr, _ in self._goal.literals for mark in landmarks(expr, name))
+    def _candidates(self, name: str, lower: Fraction, upper: Fraction, level: int) -> Iterator[Expr]:
+        sources = [expr for expr, _ in self._goal.literals]
+        find = landmarks if level < 3 else suggested_points  # the costlier ideas wait until the cell is very narrow
+        marks = (mark for expr in sources for mark in self._search.once(find, expr, name, work=40 * size(expr)))
         for point in chain(closed_forms(lower, upper), marks):
             value = value_at(point, {}, 1024)
             if value is not None and exactly(lower) <= value <= exactly(upper):

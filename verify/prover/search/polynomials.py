@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
@@ -38,6 +39,8 @@ def _planned(search: Search, goal: Goal, effort: int) -> tuple[list[tuple[str, E
     search.spend(20 * size(goal.literal.expr))
     top, bottom, atoms = as_polynomials(goal.literal.expr, goal.box, rewrite=False)
     if not bottom.is_constant() or any(atom.op != "variable" for atom in atoms) or len(atoms) < 2:
+        return None
+    if math.comb(int(top.total_degree()) + len(atoms), len(atoms)) > _MOST_TERMS_TRIED // 4:
         return None
     names, generators = [atom.payload for atom in atoms], top.context().gens()
     for corners in _corners(goal, names):

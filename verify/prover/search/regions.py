@@ -15,7 +15,7 @@ from verify.prover.search.algebra import idle_variables
 from verify.prover.search.calculus import vanishes
 from verify.prover.search.engine import Attempts, Search, size
 from verify.prover.search.guesses import solutions
-from verify.prover.search.points import BITS, lies_strictly_in
+from verify.prover.search.points import BITS, lies_strictly_in, rational_ends
 from verify.prover.search.subdivision import middle
 
 
@@ -50,7 +50,7 @@ def _boundaries(guard: Expr, goal: Goal) -> Iterator[tuple[str, Expr]]:
 
 def halved(search: Search, goal: Goal, depth: int) -> Attempts:
     """Cut at a point where the sides touch, or else halve the widest side."""
-    if len(goal.domains) < 2:
+    if len(goal.domains) == 1 and None not in rational_ends(goal.domains[0][1]):
         return
     for point in [*search.survey(goal).zeros, dict.fromkeys(goal.box, ZERO)]:
         for name, interval in goal.domains:
