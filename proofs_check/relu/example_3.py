@@ -109,9 +109,9 @@ def regional_errors(x: Expr, *, eps: ExprLike = EPS) -> Argument:
 @paper.erratum("example-3/endpoint-values", corrected=regional_errors)
 @forall(x=right_open(-1, 0))
 def endpoint_values(x: Expr, *, chosen: ExprLike = 0) -> Statement:
-    r"""The values at $\pm 1$ are not free: they are on no interface, and with $f(-1) = 0$ the left error is 1, not 1/16.
+    r"""The values at $\pm 1$ are not free: with $f(-1) = 0$ the left regional error is 1, not 1/16.
 
-    Fix them by continuity, or take essential suprema. The $L^p$ bound is not affected.
+    They lie on no interface. Fix them by continuity, or take essential suprema. The $L^p$ bound is not affected.
     """
     return abs(left(x) - named("f", Piecewise((chosen, Eq(x, -1)), (x**2, True)), x)) <= EPS
 

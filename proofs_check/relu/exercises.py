@@ -49,7 +49,7 @@ def open_cells(x: Expr, v: Expr, *, least: ExprLike = 1) -> Statement:
 @must_refute(sides=1)
 @forall(d=integers(1), a=positive(), R=positive(), delta=positive())
 def one_strip(d: Expr, a: Expr, R: Expr, delta: Expr, *, sides: ExprLike = 2) -> Argument:
-    r"""Question 2: slices of length $2\delta/|a_k|$, over a face of volume $(2R)^{d-1}$, give the bound for one strip."""
+    r"""Question 2: slices of length $2\delta/|a_k|$ over a face of volume $(2R)^{d-1}$ bound one strip."""
     face = (2 * R) ** (d - 1)
     return because(Implies(a >= 1 / sqrt(d), 2 * delta / a * face <= sides * delta * sqrt(d) * face), 1 / a <= sqrt(d))
 
@@ -65,7 +65,7 @@ def square(*, exact: str = "0.39") -> Statement:
 @paper.claim("exercises/squared-error")
 @must_refute(answer="0.2")
 def at_three_tenths(*, answer: str = "0.4") -> Argument:
-    r"""Question 4: at $\delta = 0.3$ the squared error is 0.4, as an integral and as certified for the built network."""
+    r"""Question 4: at $\delta = 0.3$ the squared error is 0.4, as an integral and for the built network."""
     error = squared_error(F(x, Rational("0.3")))
     certified = named(r"\|N - f\|^2", glued("a jump", gate="one-sided").integral.upper)
     return because(And(Eq(certified, Rational(answer)), Eq(error, certified)), by_pieces(error))

@@ -176,5 +176,5 @@ def repeated_products(u: Expr, v: Expr, U: Expr, V: Expr, N: Expr, *, counted: E
 @forall(f=reals(), g=reals(), B=reals(0), eps=reals(0))
 def clipping(f: Expr, g: Expr, B: Expr, eps: Expr, *, share: ExprLike = 1) -> Argument:
     r"""Clipping a regional network to $\pm(B + \varepsilon)$ bounds it and does not raise its error."""
-    clipped = named(r"\bar g", relu.clip(g, share * (B + eps)))
+    clipped = named("g_c", relu.clip(g, share * (B + eps)))
     return because((abs(clipped) <= B + eps) & Implies(abs(f) <= B, abs(clipped - f) <= abs(g - f)))

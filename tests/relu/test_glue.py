@@ -269,6 +269,10 @@ def test_a_single_cell(planes):
         ({"cells": {"*": "x^2"}, "eps": 0}, "needs eps > 0"),
         ({"cells": {"*": "x^2"}, "gate": "one-sided"}, "must be affine"),
         ({"cells": {"*": "x1*x2*x3*x4"}}, "limit for such a formula is 3"),
+        (
+            {"planes": [((k, 9), f"{k * k}/40") for k in range(-14, 14)], "cells": {"otherwise": 1}, "eta": 1e-40},
+            "neurons",
+        ),
         ({"cells": {"*": "y"}, "dimension": 1}, "dimension is 1"),
     ],
 )

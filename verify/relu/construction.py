@@ -81,7 +81,7 @@ class Construction:
         return total(terms or [Fraction(0)])
 
     def _least_neurons(self) -> int:
-        """Those that combine the gates, counted without building them. Cells share equal partial products."""
+        """Those in the products, counted without building them. Cells share equal partial products."""
         combinations: set[object] = set()
 
         def combine(*halves: object) -> object:
@@ -90,8 +90,8 @@ class Construction:
 
         for cell, regional in zip(self.cells, self.regionals, strict=True):
             if cell.signs and regional.peak:
-                in_pairs(combine, list(enumerate(cell.signs)))
-        return len(combinations) * 4 * self.teeth
+                combine(in_pairs(combine, list(enumerate(cell.signs))), cell.label)
+        return len(combinations) * 6 * self.teeth
 
     def network(self) -> ReluNetwork:
         arrangement = self.problem.arrangement

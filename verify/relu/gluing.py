@@ -34,7 +34,7 @@ _DIGITS = 30
 class Glued:
     """A network and its certificate. ``error`` and the bounds are L^p norms.
 
-    ``integral`` is the p-th power of ``error``, ``B`` bounds |f|, and ``regional_error`` bounds |g_j - f| on every cell.
+    ``integral`` is the error's p-th power, ``B`` bounds |f|, and ``regional_error`` bounds |g_j - f| on every cell.
     """
 
     network: ReluNetwork

@@ -66,7 +66,7 @@ class Problem:
         if not isinstance(cells, Mapping):
             raise InputError('cells must be a table from each cell to its formula, such as "+-" = "x1*x2"')
         if gate not in get_args(Gate):
-            raise InputError(f'gate must be "theorem" or "one-sided", not {str(gate)[:40]}')
+            raise InputError(f'gate must be "theorem" or "one-sided", not {repr(gate)[:40]}')
         if delta is None and tolerance is None:
             raise InputError("give delta, the width of the gates, or a tolerance from which to choose it")
         typed = read_planes(planes)

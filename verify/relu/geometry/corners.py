@@ -9,7 +9,7 @@ little larger, and then by widening family i by epsilon^i, after which every cor
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -172,38 +172,48 @@ class Corners:
             beyond[i] = ((slope * self._delta + constants[i]).sign() or slope.sign() or widening[1]) > 0
         return beyond
 
-    def _margins(self) -> Iterator[tuple[int, int, Array, Array, Array, Array, Array]]:
-        """For each wall, the corners not on it: the margin is level + delta * slope, each with its error bound."""
-        walls = self.walls
+    def _next_to_cross(self) -> list[tuple[int, int, Array]]:
+        """(family, side, candidates): all corners that doubles cannot rule out as the first to meet a wall."""
+        walls, latest, suspects = self.walls, math.inf, []
         origins, drifts = self._origins[:, self.candidates], self._drifts[:, self.candidates]
+        members = np.ascontiguousarray(self.bases.families[self.candidates >> walls.dimension].T)
         for family, normal in enumerate(walls.rough_normals):
             offset, slack = self._rough_offsets(origins, family, 0.0)
-            speed = normal @ drifts[:-1]
-            slope_slack = _ROUNDING * (drifts[-1] * abs(normal).sum() + walls.rough_norms[family]) + _UNDERFLOW
-            foreign = (self.bases.families[self.candidates >> walls.dimension] != family).all(axis=1)
-            for side in (-1, 1):
-                if family < walls.planes:
-                    facing, outward = foreign & (self.cell_signs[:, family] == (side > 0)), 1
-                else:
-                    facing, outward = foreign, -1
-                level = outward * (side * offset[facing] - walls.rough_fixed[family]) - slack[facing]
-                slope = outward * (side * speed[facing] - walls.rough_norms[family]) - slope_slack[facing]
-                yield family, side, self.candidates[facing], level, slope, slack[facing], slope_slack[facing]
+            speed, norm = normal @ drifts[:-1], walls.rough_norms[family]
+            slope_slack = _ROUNDING * (drifts[-1] * abs(normal).sum() + norm) + _UNDERFLOW
+            is_plane, foreign = family < walls.planes, (members != family).all(axis=0)
+            for sides in [2 * self.cell_signs[:, family] - 1] if is_plane else [-1, 1]:
+                # The room left is level + delta * slope.
+                level = sides * offset if is_plane else walls.rough_fixed[family] - sides * offset
+                slope = sides * speed - norm if is_plane else -sides * speed
+                near = np.flatnonzero(foreign & _may_close(level - slack, slope - slope_slack, latest))
+                level, slope, errors = level[near], slope[near], (slack[near], slope_slack[near])
+                closing = slope + errors[1] < 0
+                latest = min(
+                    latest, ((level + errors[0])[closing] / -(slope + errors[1])[closing]).min(initial=math.inf)
+                )
+                facing = np.broadcast_to(sides, foreign.shape)[near]
+                suspects.append((family, facing, self.candidates[near], level - errors[0], slope - errors[1]))
+        return [
+            (family, side, chosen)
+            for family, facing, candidates, level, slope in suspects
+            if len(candidates)
+            for side in (-1, 1)
+            if len(chosen := candidates[(facing == side) & _may_close(level, slope, latest)])
+        ]
 
     def next_crossing(self) -> Crossing | None:
         """The first width above delta at which a corner meets another wall."""
-        latest = math.inf
-        for *_, level, slope, slack, slope_slack in self._margins():
-            high_level, high_slope = level + 2 * slack, slope + 2 * slope_slack
-            closing = high_slope < 0
-            latest = min(latest, (high_level[closing] / -high_slope[closing]).min(initial=math.inf))
         crossings = []
-        for family, side, candidates, level, slope, *_ in self._margins():
-            near = candidates[(slope < 0) & ~(level > -slope * (latest * (1 + _ROUNDING)))]
-            if len(near):
-                outward = side if family < self.walls.planes else -side
-                constants, weights, members, _ = self._exact_gaps(near, family, side)
-                for constant, row, indices in zip(constants * outward, weights * -outward, members, strict=True):
-                    if constant > 0 and (speed := self._slope(row, indices)).sign() > 0:
-                        crossings.append(Crossing(Surd.of(constant), speed))
+        for family, side, candidates in self._next_to_cross():
+            outward = side if family < self.walls.planes else -side
+            constants, weights, members, _ = self._exact_gaps(candidates, family, side)
+            for constant, row, indices in zip(constants * outward, weights * -outward, members, strict=True):
+                if constant > 0 and (speed := self._slope(row, indices)).sign() > 0:
+                    crossings.append(Crossing(Surd.of(constant), speed))
         return min(crossings, default=None)
+
+
+def _may_close(level: Array, slope: Array, delta: float) -> Array:
+    """From lower bounds on a margin's level and slope, whether it may have reached zero by this delta."""
+    return slope < 0 if math.isinf(delta) else (slope < 0) & ~(level > -slope * (delta * (1 + _ROUNDING)))
