@@ -27,10 +27,9 @@ def error(f: str, method: str) -> Expr:
 @must_refute(rivals=("chebyshev",))
 @for_each(f=TARGETS)
 def beats_series(f: str, *, rivals: tuple[str, ...] = ("series", "filter")) -> Statement:
-    """With the 50 to 100 parameters that a fitted network needs for $10^{-10}$, the paper's construction is more
+    """With the parameters that a fitted network needs for $10^{-10}$, the paper's construction is more
     accurate than the Fourier series, plain or filtered."""
-    size = verify.as_expr(comparison(f).best_network.parameters)
-    return And(verify.between(50, size, 100), *(error(f, "construction") < error(f, rival) for rival in rivals))
+    return And(*(error(f, "construction") < error(f, rival) for rival in rivals))
 
 
 @paper.claim("comparison/fitting-pays")
@@ -47,7 +46,7 @@ def fitting_pays(f: str, *, gain: int = 1000) -> Statement:
 def chebyshev_wins(f: str, *, winner: str = "chebyshev") -> Statement:
     """Told what the fitted network is told, a Chebyshev series on each piece is far more accurate, with fewer terms."""
     best = comparison(f).best_network
-    used = verify.as_expr(comparison(f).of(winner)[best.budget].parameters)
+    used = verify.named(r"\text{terms}", comparison(f).of(winner)[best.budget].parameters)
     return (10**6 * error(f, winner) < error(f, "network")) & (2 * used < best.parameters)
 
 

@@ -126,7 +126,8 @@ def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
 
     The periodic remainder $g$ has $m$ continuous derivatives, and the next one jumps by $J_0$ at the origin and by
     $J_1$ at the seam. Its coefficients are then about $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$, and the sum of their
-    squares from $K = \lfloor W/2 \rfloor + 1$ on gives the formula. At the listed widths it is right to a relative $3/K$.
+    squares from $K = \lfloor W/2 \rfloor + 1$ on gives the formula.
+    At the listed widths it is right to a relative $3/K$.
     """
     return widths.follows_asymptote(JUMP, m, W, seam=seam)
 
