@@ -34,7 +34,7 @@ def direct_sum(network: FourierNetwork, x: Array) -> Array:
 
 
 def graded_quadrature(network: FourierNetwork) -> float:
-    """The L2 error for JUMPING to about 15 digits, uncertified: Gauss-Legendre on panels placed with the layer known."""
+    """The L2 error for JUMPING, uncertified: Gauss-Legendre on panels that are told where the transition is."""
     arithmetic = Multiprecision(32)
     mp, value_at = arithmetic.context, network.evaluator(arithmetic)
     rule = mpmath.calculus.quadrature.GaussLegendre(mp).calc_nodes(4, mp.prec)

@@ -20,7 +20,7 @@ def open_network(path: Path) -> FourierNetwork | ReluNetwork:
 
     document = read_json(path)
     if document.get("format") == "relu-network":
-        from verify.relu import load_network
+        from verify.relu import storage
 
-        return load_network(path)
+        return storage.network_from(document, source=path)
     return network_from(document, source=path)

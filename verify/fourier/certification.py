@@ -29,6 +29,7 @@ from verify.measure.quantities import half_width
 from verify.targets import Point, Target, TargetLike, as_target
 from verify.targets.taylor import log2
 
+_MOST_HEAD_START = 32
 _LONG_SERIES = 128  # harmonics, from which a transform is faster than a sum
 
 
@@ -40,7 +41,8 @@ def network_error(network: FourierNetwork, target: TargetLike, *, p: ExponentLik
     '0.000001568807512'
     """
     function = target if isinstance(target, Target) else as_target(target, closed(*network.domain))
-    return Certifier(network, function).error(p, digits=digits)
+    sharpness = sum(stage.gain_bits for stage in _stages(network))  # a sharp network is likely to be an accurate one
+    return Certifier(network, function).error(p, digits=digits, head_start=min(sharpness // 4, _MOST_HEAD_START))
 
 
 @dataclass(frozen=True)

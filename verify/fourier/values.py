@@ -63,7 +63,7 @@ def _refined(
             except Undefined as failure:
                 raise InputError(f"the point {x} is not a real number: {failure}") from failure
             extra_bits *= 2
-        raise NotReached(f"the value at {x} cannot be found to {digits} digits; the point or a weight is too uncertain")
+        raise NotReached(f"no {digits} digits at {str(x)[:40]}: the point is too large, or a weight too uncertain")
 
     return [at(x) for x in [_exact(point) for point in points]]
 

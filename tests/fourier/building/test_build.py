@@ -111,6 +111,11 @@ def test_doubles_blur_a_jump_that_is_not_at_zero():
     assert built(JUMPING, tol=1e-10).error_in_doubles < 1.01e-10
 
 
+def test_a_constant_has_no_range_to_compare_an_overshoot_with():
+    result = build("3", m=1, W=4, L=5, digits=3)
+    assert result.overshoot.lower > 0.5 and result.to_json()["relative_overshoot"] is None
+
+
 def test_more_width_gives_less_error():
     narrow, wide = (build(JUMPING, width=width, digits=3) for width in (6, 12))
     assert len(wide.network.layers[-1].neurons) == 12 and wide.error.upper < narrow.error.lower / 1000

@@ -53,11 +53,12 @@ def _summary(built: Built) -> list[tuple[str, object]]:
     doubles = f"L2 error about {built.error_in_doubles:.1e} (estimated); rounding about {rounding.elsewhere:.0e}"
     if rounding.blur:
         doubles += f"\nwithin {rounding.blur:.0e} of a jump or kink, a value may be that of another point nearby"
+    relative = f", or {built.relative_overshoot.text(3)} of the range" if built.relative_overshoot else ""
     return [
         ("L2 error", f"{built.error.text(built.digits)} (certified)"),
         ("depth", network.depth),
         ("neurons", f"{network.neurons}, of which {len(network.layers[-1].neurons)} in the last layer"),
         ("largest amplitude", f"{network.max_amplitude:.4g}"),
-        ("overshoot", f"{built.overshoot.text(3)}, or {built.relative_overshoot.text(3)} of the range (certified)"),
+        ("overshoot", f"{built.overshoot.text(3)}{relative} (certified)"),
         ("in doubles", doubles),
     ]

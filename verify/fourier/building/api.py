@@ -67,6 +67,3 @@ def positive_amount(amount: Amount, what: str, example: str) -> Fraction:
     if value is None or value <= 0:
         raise InputError(f"{what} is {str(amount).strip()[:40]}; it must be a positive number, such as {example}")
     return value
-
-
-_positive = positive_amount

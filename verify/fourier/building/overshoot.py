@@ -9,10 +9,10 @@ from flint import arb, fmpq
 from verify.arithmetic import Enclosure, bits_for, precision
 from verify.fourier.certification import Certifier
 from verify.measure import magnitude, maximum, model_of
-from verify.measure.refinement import GUARD_BITS
+from verify.measure.refinement import GUARD_BITS, refine
 from verify.targets import Point, Target
 
-_RANGE_BITS = 64
+_RANGE_DIGITS = 18
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,14 @@ def nonnegative(excess: arb) -> Enclosure:
     return Enclosure(max(found.lower, Fraction(0)), max(found.upper, Fraction(0)))
 
 
-def relative_to_range(overshoot: Enclosure, target: Target) -> Enclosure:
-    """As a fraction of the target's largest value less its smallest."""
-    bits = _RANGE_BITS
-    while overshoot.upper:
-        with precision(bits + GUARD_BITS):
-            model = model_of(target, magnitude(target) * arb(2) ** -bits)
-            spread = Enclosure.from_arb(maximum(model, bits) + maximum(-model, bits))
-        if spread.has_digits(6) or bits > 16 * _RANGE_BITS:
-            return (
-                Enclosure(overshoot.lower / spread.upper, overshoot.upper / spread.lower)
-                if spread.lower > 0
-                else overshoot
-            )
-        bits *= 2
-    return overshoot
+def relative_to_range(overshoot: Enclosure, target: Target) -> Enclosure | None:
+    """As a fraction of the target's largest value less its smallest; None if that cannot be told from 0."""
+    if not overshoot.upper:
+        return overshoot
+
+    def spread(bits: int) -> arb:
+        model = model_of(target, magnitude(target) * arb(2) ** -bits)
+        return maximum(model, bits) + maximum(-model, bits)
+
+    found = refine(spread, digits=_RANGE_DIGITS)
+    return Enclosure(overshoot.lower / found.upper, overshoot.upper / found.lower) if found.lower else None

@@ -48,7 +48,10 @@ class Problem:
             scale = Fraction(2) ** (log2(largest * 1.01) - 1) if largest > 0 else Fraction(1)
             patches = [Patch(_exact(p.left), _exact(p.right), p.poly * ball(1 / scale)) for p in panels]
         wanted = tolerance / root / scale
-        sampler, least = Sampler(tuple(patches), _digits(wanted)), max(float(min(wanted, 10)), LEAST_TOLERANCE)
+        sampler, least = (
+            Sampler(tuple(patches), _digits(wanted)),
+            max(float(min(wanted, Fraction(10))), LEAST_TOLERANCE),
+        )
         goal = Goal(sampler, least, overshoot * (sampler.spread or 1))
         places = tuple(place_of(point, target, 8 * bits) for point in target.break_points)
         return cls(target, scale, places, goal)

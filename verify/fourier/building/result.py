@@ -27,8 +27,8 @@ class Built:
     digits: int
 
     @cached_property
-    def relative_overshoot(self) -> Enclosure:
-        """As a fraction of the target's range."""
+    def relative_overshoot(self) -> Enclosure | None:
+        """As a fraction of the target's range; None for a constant target."""
         return relative_to_range(self.overshoot, self.target)
 
     @cached_property
@@ -49,7 +49,7 @@ class Built:
             "last_layer_neurons": len(self.network.layers[-1].neurons),
             "max_amplitude": self.network.max_amplitude,
             "overshoot": self.overshoot.to_json(self.digits),
-            "relative_overshoot": self.relative_overshoot.to_json(self.digits),
+            "relative_overshoot": self.relative_overshoot and self.relative_overshoot.to_json(self.digits),
             "in_doubles": {
                 "error": self.error_in_doubles,
                 "blur": self.rounding.blur,

@@ -52,7 +52,8 @@ def to_width(target: Target, width: int, overshoot: Fraction, digits: int) -> Bu
 
 
 def _meets(built: Built, tolerance: Fraction, overshoot: Fraction) -> bool:
-    return built.error.upper <= tolerance and built.relative_overshoot.upper <= overshoot
+    relative = built.relative_overshoot
+    return built.error.upper <= tolerance and (relative is None or relative.upper <= overshoot)
 
 
 def _searched(problem: Problem, goal: Goal) -> Fit:
@@ -67,9 +68,9 @@ def _searched(problem: Problem, goal: Goal) -> Fit:
     if not found.is_good or goal.tolerance <= LEAST_TOLERANCE:
         return found
     best = smallest(found)
-    # Kinks may be too mild to be worth their steps.
-    sides = goal.sampler.one_sided(problem.places)
-    jumps = [place for place, (a, b) in zip(problem.places, sides, strict=True) if abs(a - b) > LEAST_IN_DOUBLES]
+    # Kinks and tiny jumps may be too mild to be worth their steps.
+    sides, negligible = goal.sampler.one_sided(problem.places), min(goal.tolerance, goal.overshoot)
+    jumps = [place for place, (a, b) in zip(problem.places, sides, strict=True) if abs(a - b) > negligible]
     if len(jumps) < len(problem.places) and goal.tolerance >= LEAST_IN_DOUBLES:
         fewer_steps, most = problem.staircase(jumps), min(_total(best), most_neurons(goal))
         if grown(fewer_steps, goal, most, least=most).is_good:
@@ -93,7 +94,7 @@ def _certified(problem: Problem, fit: Fit, depth: int, digits: int) -> Built:
 
 def _shortfall(built: Built, tolerance: Fraction, overshoot: Fraction, *, at_floor: bool) -> str:
     reached = f"the best error reached is {built.error.text(3)}, with {built.network.neurons} neurons"
-    if built.error.upper <= tolerance:
+    if built.error.upper <= tolerance and built.relative_overshoot:
         wanted, found = decimal_text(overshoot, 3), built.relative_overshoot.text(3)
         return f"the overshoot is {found} of the range, not {wanted}; {reached}. Allow more overshoot"
     cause = (
