@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Final
 
 from flint import arb
 
@@ -31,6 +31,7 @@ from verify import (
 TEST_POINTS = 10_000
 DIGITS = 3
 ZOOM = 0.02
+STYLES: Final = ("dotted", "dashed", "line")
 
 
 def grid(count: int) -> Any:
@@ -102,7 +103,7 @@ def prediction_panels(f: str, by_depth: Sequence[Measured]) -> list[Panel]:
     x = grid(TEST_POINTS)
     x = x[(abs(x) < ZOOM) | (((x + 1) * (TEST_POINTS - 1) / 2).round() % 11 == 0)]
     curves = [Curve(x, as_target(f).sample(x), "target", style="thin", colour="black")]
-    for colour, (shown, style) in enumerate(zip(by_depth, ("dotted", "dashed", "line"), strict=True), 3):
+    for colour, (shown, style) in enumerate(zip(by_depth, STYLES, strict=True), 3):
         curves.append(Curve(x, shown.network(x), f"L = {shown.network.depth}", style=style, colour=colour))
     whole = Panel(curves, title="Predictions", x_label="x")
     return [whole, whole.zoomed((-ZOOM, ZOOM), title="Near the jump")]

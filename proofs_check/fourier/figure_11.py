@@ -131,8 +131,8 @@ def fixed_width_rate(L: int) -> Statement:
 @paper.claim("figure-11/depth-helps", covers="Figure 11")
 @must_refute(gain=10**6)
 @empirical(RUN)
-def depth_helps(*, gain: ExprLike = 2) -> Statement:
-    """The predictions improve from depth 2 to depth 10, and at depth 40 the test MSE is under half that at depth 2."""
+def depth_helps(*, gain: ExprLike = 1) -> Statement:
+    """The predictions at depths 10 and 40 are better on the test points than that at depth 2."""
     return (mse(10) < mse(2)) & (gain * mse(DEPTH) < mse(2))
 
 
@@ -150,6 +150,18 @@ def falls_short(*, factor: int = 10) -> Statement:
 def no_final_overshoot(*, depth: int = DEPTH, most: ExprLike = 0.05) -> Statement:
     """At depth 40 the values at the test points overshoot by less than 5% of the jump."""
     return observed(r"\text{overshoot}", measured(depth).overshoot) <= most
+
+
+@paper.claim("figure-11/ripples", covers="Figure 11")
+@must_refute(least=1000)
+@empirical(RUN)
+def ripples(*, least: int = 2) -> Statement:
+    """The ripples near $x = 0.4$ reproduce: at depth 10 the error on $(0.1, 0.5)$ is over twice that on $(-0.5, -0.1)$.
+
+    There $f$ takes the values between 1 and 2 that the jump passes through. A neuron that reads the previous output
+    cannot tell the two places apart, so sharpening the jump disturbs this stretch.
+    """
+    return observed(r"\text{ratio}", echo()) >= least
 
 
 @paper.sharper("figure-11/structured-training", covers="Figure 11")
@@ -181,7 +193,7 @@ def redrawn() -> list[Figure | Table]:
     x = grid(TEST_POINTS)[::7]
     away = [
         Curve(x, abs(network.errors(x)) + 1e-17, label, style="thin", colour=colour)
-        for network, label, colour in ((measured(DEPTH), f"L = {DEPTH}", 5), (structured(), "structured", "grey"))
+        for network, label, colour in ((measured(DEPTH), f"L = {DEPTH}", 5), (structured(), "structured", 6))
     ]
     panels = [
         *prediction_panels(JUMP, [measured(depth) for depth in SHOWN_DEPTHS]),

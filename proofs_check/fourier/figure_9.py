@@ -149,8 +149,8 @@ def _findings(test: dict[int, list[float]]) -> Table:
             (
                 "The MSE falls faster than $W^{1-2m}$.",
                 "yes" if len(ahead) == len(ORDERS) else "partly" if ahead else "no",
-                f"{len(ahead)} of the {len(ORDERS)} curves pass below their reference lines. For $m = 4$ the MSE starts "
-                f"at {scientific(test[4][0])}, with little room above the ridge's floor.",
+                f"{len(ahead)} of the {len(ORDERS)} curves pass below their reference lines. For $m = 4$ the MSE "
+                f"starts at {scientific(test[4][0])}, with little room above the ridge's floor.",
             ),
             ("The curves are alike for all $m$.", answer(max(last) < 1000 * min(last)), floor),
             (

@@ -135,6 +135,17 @@ def test_rounded_values_are_no_staircase():
     assert [found.kind for found in train(x, np.round(np.sin(2 * x) + (x > 0.3), 3)).breaks] == ["jump"]
 
 
+def test_four_significant_digits_are_no_staircase():
+    x = points(7000)
+    assert not train(x, [float(f"{y:.4g}") for y in np.exp(-9 * x**2)]).breaks
+
+
+def test_a_jump_among_thirty_uneven_noisy_samples():
+    x = points(30, seed=0)
+    (jump,) = train(x, noisy(target_29(x))).breaks
+    assert jump.lower < 0 < jump.upper
+
+
 def test_a_hole_in_noisy_samples_stays_calm():
     def f(x):
         return np.tanh(20 * x)

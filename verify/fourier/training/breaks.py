@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from verify.fourier.training.polynomials import PENALTY, Polynomial, Polynomials
 from verify.fourier.training.samples import Floats, Samples
+from verify.fourier.training.steps import lone_samples, sudden_steps
 
 HIGHEST_ORDER = 4  # of the derivative that jumps
 SIGNIFICANCE = 7.0  # in standard errors
 UNLIKELY = 30.0  # a place that costs this many variances is over a million times less likely than the best
-SHARPNESS = 100.0  # how many times a step has to exceed its neighbours to stand out unaided
 RESOLUTION = 1e-13  # below this share of the largest value, the fits' own rounding would pass for a signal
 SHORT_SIDE, SHORTEST_WINDOW, LONGEST_SIDE, LONGEST_WINDOW = 6, 24, 2**14, 2**16
 SIDE_DEGREE, WINDOW_DEGREE = 12, 23
@@ -55,7 +55,7 @@ def find_breaks(samples: Samples, noise: Floats) -> tuple[tuple[Break, ...], NDA
     [('kink', -0.508, -0.497), ('jump', 0.246, 0.256)]
     """
     noise = np.maximum(noise, RESOLUTION * (np.abs(samples.y).max() or 1))
-    strays = np.pad(_stands_out(samples, noise, gaps=2), 1)
+    strays = lone_samples(samples, noise)
     search = _Search(samples[~strays], noise[~strays])
     candidates = search.run()
     if alone := [cut for cut, following in pairwise(search.cuts[1:-1]) if following == cut + 1]:
@@ -70,27 +70,12 @@ def find_breaks(samples: Samples, noise: Floats) -> tuple[tuple[Break, ...], NDA
     return tuple(breaks), strays
 
 
-def _stands_out(samples: Samples, noise: Floats, *, gaps: int) -> NDArray[np.bool_]:
-    """For each run of this many gaps, whether all its steps dwarf the step before it and the step after it."""
-    steps, widths = np.abs(np.diff(samples.y)), np.diff(samples.x)
-    usual = np.pad(SHARPNESS * np.maximum(steps - 5 * noise[1:], 0) + 12 * noise[1:], 1)
-    usual_width = np.pad(widths, 1, constant_values=np.inf)
-    count = len(steps) - gaps + 1
-    tests = [
-        steps[own : own + count]
-        > usual[other : other + count] * np.maximum(1, widths[own : own + count] / usual_width[other : other + count])
-        for own in range(gaps)
-        for other in (0, gaps + 1)
-    ]
-    return np.logical_and.reduce(tests)
-
-
 class _Search:
     """A cut k separates sample k - 1 from sample k. `cuts` holds those accepted so far, and the two ends."""
 
     def __init__(self, samples: Samples, noise: Floats) -> None:
         self.x, self.y, self.noise = samples.x, samples.y, noise
-        self.steps = set((np.flatnonzero(_stands_out(samples, noise, gaps=1)) + 1).tolist())
+        self.steps = set((np.flatnonzero(sudden_steps(samples, noise)) + 1).tolist())
         self.cuts = [0, *sorted(self.steps), len(samples)]
         self.sides: dict[tuple[int, int], Polynomial] = {}
         self.budget = MOST_CANDIDATES
@@ -261,7 +246,8 @@ def _between(left: Polynomial, right: Polynomial, interval: Floats, gap: Floats)
         errors.append(math.hypot(left_error[0], right_error[0]))
     for order, size in enumerate(differences[: HIGHEST_ORDER + 1]):
         drift = sum(abs(term) * reach**k / math.factorial(k) for k, term in enumerate(differences[order + 1 :], 1))
-        if abs(size) > SIGNIFICANCE * errors[order] + 1.5 * drift:
+        caution = 1 if order < 2 else 2  # a pole just off the axis, as in arctan, mimics a jump in a high derivative
+        if abs(size) > caution * SIGNIFICANCE * errors[order] + 1.5 * drift:
             room = (gap[1] - gap[0]) * (1 / 2 - CLEARANCE)
             to_crossing = np.clip(-differences[order - 1] / size, -room, room) if order else 0
             return Break(float(interval[0]), float(interval[1]), float(middle[0] + to_crossing), order, size)

@@ -113,8 +113,9 @@ class LastLayer:
             weight = self.tolerated / TRANSITION_SLACK * math.sqrt(len(self.after) / len(wanted))
             blocks.append((weight * passing, weight * wanted))
         all_rows, all_values = map(np.concatenate, zip(*blocks, strict=True))
-        unexplained = lost + count * self.rounding**2
-        ridge = likeliest_ridge(all_rows, all_values, spreads=_spreads(basis), count=count, unexplained=unexplained)
+        observed = count + len(self.bridges)
+        unexplained = lost + observed * self.rounding**2
+        ridge = likeliest_ridge(all_rows, all_values, spreads=_spreads(basis), count=observed, unexplained=unexplained)
         error = (lost + float(np.sum((rows @ ridge.amplitudes - values) ** 2))) / count
         return Fit(self, basis, ridge.amplitudes, ridge.penalty, ridge.score, error)
 

@@ -8,6 +8,7 @@ from verify.fourier.training.samples import Floats, Samples
 ORDER = 8
 BLOCK = 128  # differences behind one local estimate
 QUANTILE, NORMAL_QUANTILE = 0.35, 0.4538  # low, since every jump spoils ORDER differences
+NEARBY = 16
 FEWEST_PLATEAUS = 48  # samples that rest on this many different values are a rounded curve, not a staircase
 
 
@@ -46,5 +47,6 @@ def _rounding(y: Floats) -> Floats:
     levels, which = np.unique(y, return_inverse=True)
     if len(np.unique(which[1:][np.diff(y) == 0])) < FEWEST_PLATEAUS:
         return np.zeros(len(y))
-    # the step may vary, as with a fixed number of significant digits, so take the least one nearby
-    return sliding_window_view(np.pad(np.diff(levels), 16, mode="reflect"), 32).min(axis=1)[which] / 2
+    # with a fixed number of significant digits the step varies, so look at the least one below and the least above
+    least = sliding_window_view(np.pad(np.diff(levels), NEARBY, mode="reflect"), NEARBY).min(axis=1)
+    return np.maximum(least[:-NEARBY], least[NEARBY:])[which] / 2

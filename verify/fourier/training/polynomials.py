@@ -19,7 +19,7 @@ class Polynomials:
         self.centre, self.radius, self.level = (x[0] + x[-1]) / 2, (x[-1] - x[0]) / 2 or 1.0, y[0]
         self.columns = chebyshev.chebvander((x - self.centre) / self.radius, self.most + 1)
         self.columns[:, -1] = y - self.level
-        self.triangle = np.linalg.qr(self.columns, mode="r")
+        self.triangle = np.asarray(np.linalg.qr(self.columns, mode="r"))
         squares = np.append(self.triangle[1:, -1] ** 2, 0)
         self.misfits = np.cumsum(squares[::-1])[::-1][: self.most + 1] / noise**2  # by degree, in variances
         costs = self.misfits + PENALTY * np.arange(1, self.most + 2)

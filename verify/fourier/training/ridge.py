@@ -25,7 +25,7 @@ def likeliest_ridge(rows: Floats, values: Floats, *, spreads: Floats, count: int
     Noise and amplitudes are taken as independent and normal, the amplitudes in proportion to `spreads`.
     """
     columns = rows.shape[1]
-    triangle = np.linalg.qr(np.column_stack([rows * spreads, values]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack([rows * spreads, values]), mode="r"))
     left, singular, right = np.linalg.svd(triangle[:columns, :-1], full_matrices=False)
     along = triangle[:columns, -1] @ left
     unexplained += float(np.sum(triangle[columns:, -1] ** 2))

@@ -60,7 +60,7 @@ def _vector(values: ArrayLike, name: str) -> Floats:
     if array.ndim == 0 or array.size != len(array):
         raise InputError(f"{name} must be one column of numbers, but its shape is {array.shape}")
     array = array.ravel()
-    unusable = ~np.isfinite(array) | np.ma.getmaskarray(values).ravel()
+    unusable = ~np.isfinite(array) | np.ma.getmaskarray(np.asanyarray(values)).ravel()
     if unusable.any():
         index = int(unusable.argmax())
         found = "masked" if np.isfinite(array[index]) else array[index]
