@@ -8,7 +8,8 @@ from functools import cache, reduce
 from operator import mul
 from typing import Any
 
-from verify import And, Eq, Expr, ExprLike, Statement, as_expr, cos, diff, from_sympy, named, sin, substitute, total
+import verify
+from verify import And, Eq, Expr, ExprLike, Statement, as_expr, cos, diff, named, sin, substitute, total
 
 ZERO, ONE = as_expr(0), as_expr(1)
 
@@ -56,8 +57,8 @@ def split(expression: Any) -> Complex:
     if expression.is_Mul:
         return reduce(mul, map(split, expression.args))
     if isinstance(expression, sympy.exp):
-        return wave(from_sympy(expression.exp / sympy.I))
-    return Complex(from_sympy(expression))
+        return wave(verify.from_sympy(expression.exp / sympy.I))
+    return Complex(verify.from_sympy(expression))
 
 
 def _sum(terms: Iterable[Complex]) -> Complex:

@@ -6,6 +6,7 @@ from functools import cache, reduce
 from math import factorial, prod
 from operator import mul
 
+import verify
 from proofs_check.fourier import paper, proposition_3
 from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, identities
 from verify import (
@@ -23,7 +24,6 @@ from verify import (
     for_each,
     forall,
     fourier,
-    from_sympy,
     must_refute,
     named,
     open_interval,
@@ -135,7 +135,7 @@ def matrix(m: int, x: Expr, *, orientation: int = 1) -> Statement:
     """
     rows = enumerate(fourier.chain_rule_matrix(m, "sign(x) + sin(x)").tolist())
     slopes = [diff(orientation * fourier.inner_function(x), x, s) for s in ORDERS[1:]]
-    pairs = ((_entry(s, j, from_sympy(w)), bell(s, j, slopes)) for s, row in rows for j, w in enumerate(row))
+    pairs = ((_entry(s, j, verify.from_sympy(w)), bell(s, j, slopes)) for s, row in rows for j, w in enumerate(row))
     return identities(pairs, m)
 
 
