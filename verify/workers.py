@@ -1,6 +1,7 @@
 """Spawned worker processes. Arb's precision is per process, and only a process can be stopped inside a C call."""
 
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -17,6 +18,11 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 class WorkerDied(RuntimeError):
     """The process ended during the call: it was killed, ran out of memory or crashed in C."""
+
+
+def collect_garbage_rarely() -> None:
+    """For processes of our own. Imports and formula trees are many lasting objects, which need no rescanning."""
+    gc.set_threshold(100_000)
 
 
 def available_cores() -> int:
@@ -47,6 +53,7 @@ def _follow(parent: int) -> None:
         finally:
             os._exit(1)
 
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # standard output belongs to the parent's results
     threading.Thread(target=watch, daemon=True).start()

@@ -84,6 +84,7 @@ def test_sympy_symbols_are_real_so_derivatives_see_them():
         ("x - (y - 1) < 2*3", r"x - (y - 1) < 2 \cdot 3"),
         ("(-x)^2 = x*-y", r"{(-x)}^{2} = x (-y)"),
         ("(x/y)^(1/p) >= 1e-30", r"{\left( \frac{x}{y} \right)}^{1/p} \ge 10^{-30}"),
+        ("2*3^x > 2*0.001^2", r"2 \cdot {3}^{x} > 2 \cdot {0.001}^{2}"),
         ("delta1 != 0.39", r"\delta_{1} \ne 0.39"),
     ],
 )

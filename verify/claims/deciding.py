@@ -1,7 +1,8 @@
 """One statement, decided rigorously: by its argument, by balls, or by the prover."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, enclose, truth
@@ -27,6 +28,7 @@ from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 
 _BITS = 512
+_MOST_BOX_VARIABLES = 3  # past this, algebra is likelier to succeed than subdivision
 _WITNESS_DIGITS = 20
 
 
@@ -56,13 +58,16 @@ def _prove(statement: Statement, domains: Mapping[str, Interval], seconds: float
     from verify import prover
     from verify.prover.deduction import because
 
+    methods: list[Callable[..., Outcome]] = [partial(prover.decide, statement), because(statement).decide]
     if any(node.op in BINDERS for node in postorder(statement)):
-        return because(statement).decide(domains, seconds=seconds)
-    outcome = prover.decide(statement, domains, seconds=seconds)
-    if outcome.verdict is Verdict.UNDECIDED:
-        deduced = because(statement).decide(domains, seconds=seconds / 2)
-        return outcome if deduced.verdict is Verdict.UNDECIDED else deduced
-    return outcome
+        del methods[0]
+    elif len(statement.variables) > _MOST_BOX_VARIABLES:
+        methods.reverse()
+    first = methods[0](domains, seconds=seconds)
+    if first.verdict is not Verdict.UNDECIDED or len(methods) == 1:
+        return first
+    second = methods[1](domains, seconds=seconds / 2)
+    return first if second.verdict is Verdict.UNDECIDED else second
 
 
 def _with_variables_for_measurements(statement: Statement, taken: Mapping[str, Any]) -> tuple[Any, dict[str, Interval]]:

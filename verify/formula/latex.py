@@ -98,7 +98,7 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
             return f"{texts[0]} {'+' if node.op == 'add' else '-'} {_unsigned(PRODUCT, parts[1])}", SUM
         case "mul":
             right = _unsigned(PRODUCT, parts[1])
-            dot = r" \cdot " if re.match(r"[0-9]|\\frac\{[0-9]", right) else " "
+            dot = r" \cdot " if re.match(r"\{*([0-9]|\\frac\{[0-9])", right) else " "
             return _at_least(PRODUCT, parts[0]) + dot + right, PRODUCT
         case "div":
             return rf"\frac{{{texts[0]}}}{{{texts[1]}}}", POWER

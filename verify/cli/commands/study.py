@@ -1,5 +1,3 @@
-import atexit
-import gc
 import sys
 import warnings
 from contextlib import nullcontext
@@ -31,10 +29,6 @@ def command(
     Give -m -W -L for Theorem 3, -m -W for Theorem 2, or sign(x) and -L for Theorem 1. An interrupted study resumes
     when it is run again.
     """
-    # Imports make most of a small study's time, and the collector would scan their objects again and again.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-
     from verify.report.study import study
     from verify.studies.cluster import dask_executor
 
