@@ -1,5 +1,8 @@
 """How far each sample may be from a smooth curve, judged from the samples alone."""
 
+import math
+from decimal import Decimal
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -25,6 +28,23 @@ def noise_levels(samples: Samples) -> Floats:
     local = np.quantile(sizes[: len(sizes) // blocks * blocks].reshape(blocks, -1), QUANTILE, axis=1) / NORMAL_QUANTILE
     local = sliding_window_view(np.pad(local, 1, mode="edge"), 3).max(axis=1)
     return np.maximum(local[np.minimum(np.arange(len(samples)) // BLOCK, blocks - 1)], _rounding(samples.y))
+
+
+def printing_errors(y: Floats) -> Floats:
+    """The standard deviation that each value has if all were rounded to a few decimals or significant digits.
+
+    A rounded line rises by 5, 5, 5, 6, 5 units, which looks free of noise but for a jump of one unit.
+
+    >>> float(printing_errors(np.round(np.exp(np.linspace(0, 1, 100)), 3)).max().round(6))
+    0.000289
+    """
+    levels = np.unique(y)
+    if len(levels) < FEWEST_PLATEAUS:
+        return np.zeros(len(y))
+    printed = [Decimal(repr(value)).normalize().as_tuple() for value in levels[:: len(levels) // 200 + 1].tolist()]
+    digits, last_place = max(len(it.digits) for it in printed), min(int(it.exponent) for it in printed)
+    places = np.floor(np.log10(np.abs(y) + 1e-300)) + 1 - digits
+    return 10.0 ** np.maximum(places, last_place) / math.sqrt(12)
 
 
 def _differences(samples: Samples, *, order: int) -> Floats:

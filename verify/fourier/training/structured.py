@@ -17,7 +17,7 @@ from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.training.breaks import CLEARANCE, Break, find_breaks
 from verify.fourier.training.last_layer import Fit, LastLayer, best_of, is_final, until_final
-from verify.fourier.training.noise import noise_levels
+from verify.fourier.training.noise import noise_levels, printing_errors
 from verify.fourier.training.ramps import Ramp, ramps, steep_places
 from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
 from verify.fourier.training.trained import Trained, mean_squared_error
@@ -60,7 +60,8 @@ class Structured:
         units = Units.of(xs, size=np.abs(ys).max())
         samples = units.standard(xs, ys)
         noise = noise_levels(samples)
-        breaks, strays = find_breaks(samples, noise)
+        printing = printing_errors(samples.y * units.height) / units.height
+        breaks, strays = find_breaks(samples, np.maximum(noise, printing))
         staircase = Staircase.through(found.place for found in breaks)
         depth = self._depth(staircase, samples[~strays])
         counter = _Counter(progress)
