@@ -10,7 +10,7 @@ import pytest
 
 import verify
 from verify import Enclosure, InputError, Verdict
-from verify.formula import as_domains, enclosed, integers, iterate, parse, parse_statement, summation, symbols
+from verify.formula import as_domains, enclosed, integers, iterate, log, parse, parse_statement, summation, symbols
 from verify.prover import confirm, decide
 
 
@@ -79,6 +79,12 @@ def test_undecided_says_where():
     assert "try" in outcome.reason
 
 
+def test_a_proof_reads_as_a_few_lines():
+    lines = decided("x - sin(pi*x)/pi <= x^2", "x in [0, 1]").lines
+    assert [line.split(":")[0] for line in lines[1:]] == ["x in [1/4, 1]", "x in [1/4, 7/8]"]
+    assert len(decided("x^3 + y^3 + z^3 + t^3 >= x*y*z + y*z*t + z*t*x + t*x*y", "x, y, z, t in [0, oo)").lines) <= 10
+
+
 def test_a_comparison_of_constants_has_a_margin():
     assert decided("pi < 22/7").margin.text(3) == "0.00126"
 
@@ -105,6 +111,7 @@ def test_a_measured_constant_counts_for_all_its_values():
     domains = as_domains("x in [0, 1]")
     assert decide(size * x <= 2 * x, domains).verdict is Verdict.PROVED
     assert decide(size * x <= 3 * x / 2, domains).verdict is Verdict.UNDECIDED
+    assert decide(log(x - size) < 0, domains).reason.startswith("undefined")
 
 
 def test_the_work_does_not_depend_on_the_clock():

@@ -42,7 +42,7 @@ def decide(statement: Statement, domains: Mapping[str, Interval], *, seconds: fl
     >>> decide(parse_statement("exp(x) > 1 + x"), parse_domain("x in [-1, 2]")).witness
     {'x': 0}
     """
-    require_domains(statement, domains)
+    _require_domains(statement, domains)
     return _Decision(plain(statement), domains, seconds).outcome()
 
 
@@ -51,7 +51,7 @@ def confirm(statement: Statement, domains: Mapping[str, Interval], point: Mappin
     return _refutation(plain(statement), domains, point, None)
 
 
-def require_domains(statement: Statement, domains: Box) -> None:
+def _require_domains(statement: Statement, domains: Box) -> None:
     if missing := sorted(statement.variables - domains.keys()):
         raise InputError(f'the variable {missing[0]} has no domain; give one, such as "{missing[0]} in [0, 1]"')
     for name, interval in domains.items():
@@ -146,10 +146,10 @@ class _Decision:
         raise Exhausted
 
     def _try(self, goal: Goal, depth: int, fixed: Point) -> Step | None:
-        """The first round keeps some work back, so that a witness can still be looked for."""
+        """The first rounds keep some work back, so that a witness can still be looked for."""
         stuck = Stuck(goal, "it takes too much work")
         try:
-            with self._search.share(1 if depth else 0.8):
+            with self._search.share(1 if depth > 1 else 0.8):
                 return self._search.prove(goal, depth)
         except Fails as failure:
             self._offer({**fixed, **failure.point})

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, decimal_text, enclose, evaluate
 from verify.arithmetic.exact import holds, is_zero, simplify
@@ -22,7 +24,7 @@ from verify.verdict import Verdict
 if TYPE_CHECKING:
     from verify.prover.search.engine import Stuck
 
-_MOST_LINES, _WIDEST = 14, 100
+_MOST_LINES, _WIDEST = 9, 80
 _SIDE_DIGITS = (20, 60, 200, 1000)
 # For each rule: the method that it stands for, and a sentence filled from its options.
 _WORDS = {
@@ -59,14 +61,48 @@ _WORDS = {
 
 
 def proved(statement: Statement, certificate: Certificate, trace: Sequence[Checked]) -> Outcome:
-    steps = [step for step in trace if step.rule in _WORDS]
-    telling = [step for step in steps if not _is_routine(step)] or steps[-1:]
-    methods = [method for method in dict.fromkeys(_WORDS[step.rule][0] for step in telling) if method]
-    lines = list(dict.fromkeys(_line(step) for step in telling[: 2 * _MOST_LINES]))[:_MOST_LINES]
-    if len(steps) > len(lines):
-        lines.append(f"({len(trace)} steps in all, with the conditions for being defined)")
+    rows = list(_outline(trace))
+    telling = [row for row in rows if not _is_routine(row.step)] or rows[-1:]
+    methods = [method for method in dict.fromkeys(_WORDS[row.step.rule][0] for row in telling) if method]
+    levels = sorted(row.level for row in telling)
+    too_deep = max(levels[_MOST_LINES], 1) if len(levels) > _MOST_LINES else math.inf
+    lines = [_line(row) for row in islice((row for row in telling if row.level < too_deep), _MOST_LINES)]
+    if len(lines) < len(telling):
+        lines.append(f"(the certificate has {len(trace)} steps in all)")
     method = ", ".join(methods[:3]) or "interval bounds"
     return Outcome(Verdict.PROVED, method, lines=tuple(lines), margin=_margin(statement), certificate=certificate)
+
+
+class _Row(NamedTuple):
+    step: Checked
+    level: int
+    parent: Goal | Claim | None
+
+
+def _outline(trace: Sequence[Checked]) -> Iterator[_Row]:
+    """The steps with their indentation. What follows an expansion at an end stays level with it."""
+    above: list[_Row] = []
+    for step in trace:
+        del above[step.depth :]
+        if not above or above[-1].step.rule == "clauses":
+            row = _Row(step, above[-1].level if above else 0, None)
+        else:
+            row = _Row(
+                step, above[-1].level + (above[-1].step.rule not in ("end", "keep", "peel")), above[-1].step.goal
+            )
+        above.append(row)
+        if step.rule in _WORDS:
+            yield row
+
+
+def _subject(goal: Goal | Claim, parent: Goal | Claim | None) -> str:
+    """The goal, less what it shares with the one that it came from."""
+    if isinstance(goal, Claim):
+        return _short(goal.statement)
+    is_same = isinstance(parent, Goal) and parent.literals == goal.literals
+    spans = [f"{name} in {span}" for name, span in goal.domains if parent is None or parent.box.get(name) != span]
+    parts = ["" if is_same else _short(" or ".join(map(str, goal.literals))), _short(", ".join(spans))]
+    return " for ".join(part for part in parts if part)
 
 
 def _is_routine(step: Checked) -> bool:
@@ -74,12 +110,13 @@ def _is_routine(step: Checked) -> bool:
     return is_plain_bound or (isinstance(step.goal, Goal) and not step.goal.domains and step.depth > 1)
 
 
-def _short(value: object) -> str:
+def _short(value: object, width: int = _WIDEST) -> str:
     text = str(value)
-    return text if len(text) <= _WIDEST else f"{text[: _WIDEST - 30]} ... {text[-25:]}"
+    return text if len(text) <= width else f"{text[: width - 30]} ... {text[-25:]}"
 
 
-def _line(step: Checked) -> str:
+def _line(row: _Row) -> str:
+    step = row.step
     options: dict[str, Any] = {key: _short(value) for key, value in step.options.items() if key != "cells"}
     options |= {key: _short(", ".join(map(str, step.options[key]))) for key in ("parts", "names") if key in options}
     if step.rule == "minimum":
@@ -93,8 +130,10 @@ def _line(step: Checked) -> str:
         point = end_of(interval, inward)[0]
         near = f"beyond {name} = {-inward / width}" if point is None else f"within {width} of {name} = {point}"
         options["summary"] = f"{_short(near)}, the first term of the series outweighs the rest"
-    subject = step.goal.statement if isinstance(step.goal, Claim) else step.goal
-    return f"{_short(subject)}: {_WORDS[step.rule][1].format_map(options)}"
+    words = _WORDS[step.rule][1].format_map(options)
+    if step.rule == "change" and options["value"] == options["name"]:
+        words = f"for all real {options['name']} in {options['interval']}"
+    return f"{'  ' * row.level}{_subject(step.goal, row.parent)}: {words}"
 
 
 def _margin(statement: Statement) -> Enclosure | None:
@@ -178,4 +217,4 @@ def obstacle(stuck: Stuck | None) -> str:
         for name, side in (stuck.near or {}).items()
     ]
     near = f" near {', '.join(spots)}" if spots else ""
-    return f"could not show {_short(stuck.goal)}: {_short(stuck.obstacle)}{near}; {advice}"
+    return f"could not show {_subject(stuck.goal, None)}: {_short(stuck.obstacle, 160)}{near}; {advice}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from verify.arithmetic import Balls, Undefined, Unresolved, truth
 from verify.formula import (
     Node,
@@ -38,42 +40,46 @@ def instances(claim: Claim, *, name: str) -> list[Claim]:
 
 def clauses(claim: Claim) -> list[Goal]:
     """The statement is defined, and true where it is defined."""
-    statement, box = elementary(claim.statement, claim.box)
+    statement, box = _with_variables(written_out(claim.statement), claim.box)
     return list(
         dict.fromkeys(goal for part in (*side_conditions(statement), statement) for goal in goals_of(part, box))
     )
 
 
-def elementary(statement: Statement, box: Box) -> tuple[Statement, Box]:
-    """Finite sums and iterations written out, and each measured constant as a variable over its bounds."""
+def _with_variables(statement: Statement, box: Box) -> tuple[Statement, Box]:
+    """Each measured constant as a variable over its bounds."""
     wider = dict(box)
 
+    def combine(node: Node, args: list[Any]) -> Any:
+        if node.op != "enclosed":
+            return node.with_args(*args)
+        name = fresh_name("c", wider)
+        wider[name] = closed(*node.payload[1:])
+        return variable(name)
+
+    return fold(statement, combine), wider
+
+
+def written_out(root: Node) -> Any:
+    """Each sum and iteration of known length, in full."""
+
     def combine(node: Node, args: list[Node]) -> Node:
-        if node.op == "enclosed":
-            name = fresh_name("c", wider)
-            wider[name] = closed(*node.payload[1:])
-            return variable(name)
-        return written_out(node, args) if node.op in ("sum", "iterate") else node.with_args(*args)
+        return _unrolled(node, args) if node.op in ("sum", "iterate") else node.with_args(*args)
 
-    def written_out(node: Node, args: list[Node]) -> Node:
-        body, values = node.args[0], [rational_value(arg) for arg in (args if node.op == "sum" else args[1:])]
-        counts = [int(value) for value in values if value is not None and value.denominator == 1]
-        if len(counts) < len(values):
-            return node
-        if node.op == "sum":
-            REPETITIONS.check(max(counts[1] - counts[0], 0))
-            return rewrite(total(substitute(body, {node.payload: k}) for k in range(counts[0], counts[1] + 1)))
-        # A step that ignored its argument would hide an undefined start.
-        require(node.payload in body.variables, "the step of an iteration ignores its argument")
-        result = node.args[1]
-        for _ in range(REPETITIONS.check(counts[0])):
-            result = substitute(body, {node.payload: result})
-        return rewrite(result)
+    return fold(root, combine, lambda node: node.args[1:] if node.op in ("sum", "iterate") else node.args)
 
-    def children(node: Node) -> tuple[Node, ...]:
-        return node.args[1:] if node.op in ("sum", "iterate") else node.args
 
-    def rewrite(root: Node) -> Node:
-        return fold(root, combine, children)
-
-    return rewrite(statement), wider  # type: ignore[return-value]
+def _unrolled(node: Node, args: list[Node]) -> Node:
+    body, values = node.args[0], [rational_value(arg) for arg in (args if node.op == "sum" else args[1:])]
+    counts = [int(value) for value in values if value is not None and value.denominator == 1]
+    if len(counts) < len(values):
+        return node
+    if node.op == "sum":
+        REPETITIONS.check(max(counts[1] - counts[0], 0))
+        return written_out(total(substitute(body, {node.payload: k}) for k in range(counts[0], counts[1] + 1)))
+    # A step that ignored its argument would hide an undefined start.
+    require(node.payload in body.variables, "the step of an iteration ignores its argument")
+    result = node.args[1]
+    for _ in range(REPETITIONS.check(counts[0])):
+        result = substitute(body, {node.payload: result})
+    return written_out(result)

@@ -17,7 +17,7 @@ from verify.formula import Expr, apply, as_expr, pi
 from verify.prover.checker.goals import Rejected
 from verify.prover.checker.ranges import Ranges, exactly
 
-_MOST_BITS = 10**7
+_MOST_BITS = 50_000  # of a rational power that is worked out
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,7 @@ def power(value: Coefficient, exponent: fmpq) -> Coefficient:
         raise Rejected("a base or denominator cannot be told from zero")
     if isinstance(value, arb):
         return _finite(value**exponent if size > 0 else (-value) ** exponent * (-1 if exponent.p % 2 else 1))
-    if abs(exponent) * (value.height_bits() if isinstance(value, fmpq) else 1) > _MOST_BITS:
-        raise Rejected("a coefficient is too large")
-    if isinstance(value, fmpq) and exponent.q == 1:
+    if isinstance(value, fmpq) and exponent.q == 1 and abs(exponent) * value.height_bits() <= _MOST_BITS:
         return value ** int(exponent.p)
     return constant(formula(value) ** Fraction(int(exponent.p), int(exponent.q)))
 

@@ -23,6 +23,7 @@ Germ: TypeAlias = list[Term]  # largest first
 
 UNIT: Monomial = (0, 0, ())
 LOGARITHM: Scale = (0, 1)
+_MOST_MULTIPLIED = 32  # higher powers take the binomial series
 
 
 class Cancelled(Rejected):
@@ -178,7 +179,7 @@ class Germs:
         return scaled(u[1:], power(u[0][1], fmpq(-1)), raised(u[0][0], -1))
 
     def power(self, u: Germ, exponent: Exponent) -> Germ:
-        if exponent.denominator == 1 and exponent >= 0:
+        if exponent.denominator == 1 and 0 <= exponent <= _MOST_MULTIPLIED:
             result = lifted(fmpq(1))
             for bit in f"{int(exponent):b}":
                 result = self.multiply(result, result)

@@ -19,7 +19,7 @@ from verify.formula import (
     side_conditions,
     substitute,
 )
-from verify.prover.checker.claim_rules import elementary
+from verify.prover.checker.claim_rules import written_out
 from verify.prover.checker.goals import Box, Claim, claim_of, require
 from verify.prover.checker.ranges import KINKS
 from verify.prover.outcome import Root
@@ -27,7 +27,7 @@ from verify.prover.outcome import Root
 
 def conditions_of(statement: Statement) -> list[Statement]:
     """What must hold for the statement to be defined."""
-    return side_conditions(elementary(statement, {})[0])
+    return side_conditions(written_out(statement))
 
 
 def failure_at(

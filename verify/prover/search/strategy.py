@@ -109,13 +109,15 @@ def _inequality(search: Search, goal: Goal, depth: int) -> Step | None:
     has_room = several and not search.once(lowest_point, search, goal).touches
     for step in algebra.fewer_variables(search, goal, depth):
         return step
-    if algebra.is_rational(goal.literal.expr):
-        for step in algebra.factored(search, goal, depth):
-            return step or _deeper(search, goal, depth, [algebra.term_by_term])
+    simplifying, speculative = _SIMPLIFYING, [*_SPECULATIVE, *[calculus.periodic] * several]
+    for step in algebra.factored(search, goal, depth) if algebra.is_rational(goal.literal.expr) else ():
+        if step is not None:
+            return step
+        simplifying, speculative = [], [algebra.term_by_term]  # the rest was tried on the factors
     return (
-        _first(search, goal, depth, _SIMPLIFYING)
+        _first(search, goal, depth, simplifying)
         or (_at_length(search, goal, depth, 250) if has_room else None)
-        or _deeper(search, goal, depth, [*_SPECULATIVE, *[calculus.periodic] * several])
+        or _deeper(search, goal, depth, speculative)
     )
 
 
