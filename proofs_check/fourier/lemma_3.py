@@ -145,7 +145,7 @@ def doubly_exponential(l: Expr, y: Expr, *, rate: float = 2) -> Argument:
 @must_refute(c=Rational(5, 4))
 @forall(l=integers(1), y=closed(0, 1))
 def cubic_rate(l: Expr, y: Expr, *, c: Expr = ROOT_OF_CUBIC) -> Argument:
-    """Close to 1 the convergence is cubic: the exponent triples with each layer, where (20) doubles it."""
+    """Near 1 the iteration converges cubically: each layer triples the exponent, where (20) doubles it."""
     gap, bound = 1 - orbit(l, y), (c * (1 - y)) ** (3 ** (l - 1)) / c
     step = gap_range.at(), gap_recursion.at(e=gap), gap**3 <= bound**3
     cubed = because(gap_step(gap) <= c**2 * gap**3, cubic_bound.at(e=gap))

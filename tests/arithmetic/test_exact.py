@@ -17,7 +17,7 @@ from verify.arithmetic.exact import (
     sign,
     simplify,
 )
-from verify.formula import integral, iterate, parse, parse_domain, parse_statement, summation, symbols
+from verify.formula import integral, iterate, parse, parse_domain, parse_statement, sin, summation, symbols
 
 CONSTANT_ZEROS = [
     "sqrt(8) - 2 sqrt(2)",
@@ -215,6 +215,15 @@ def test_algebra_keeps_functions_as_typed():
     assert factor(parse("x^2 exp(-x) - exp(-x)"))[1] == [(parse(text), 1) for text in ("exp(-x)", "x - 1", "x + 1")]
     assert as_fraction(parse("sinh(x)/x"))[0] is parse("sinh(x)")
     assert coefficients(parse("x sin(x)"), "x") is None
+
+
+def test_deep_formulas_with_shared_parts_stay_cheap_and_still_cancel():
+    deep = x = parse("x")
+    for _ in range(150):
+        deep = deep + sin(deep * x)
+    assert is_zero((deep + 1) - deep - 1)
+    assert not is_zero(deep - x)
+    assert factor(deep * x)[1][0] == (x, 1)
 
 
 @pytest.mark.parametrize(

@@ -124,6 +124,11 @@ def tail(last):
     return summation(1 / k**2, k, 1, last)
 
 
+def falls_to_a_jump(step):
+    orbit = iterate(step, 1, n)
+    return monotone_limit(limit(orbit, n), 0, by_induction(n, orbit > 0, start=0), start=0, falling=True)
+
+
 RAMP = integral((2 * Max(0, x / d) - 2 * Max(0, x / d - 1) - 1 - where(x <= 0, -1, 1)) ** 2, x, -1, 1)
 POSITIVE = Fact("positive", x > 0, {"x": positive()}, {"x": y})
 
@@ -144,6 +149,7 @@ PROVED = [
     (monotone_limit(tail(oo), 2, lambda last: by_induction(last, tail(last) <= 2 - 1 / last, start=1)), ""),
     (squeeze(Eq(limit(x**n, n), 0), abs(x) ** n), "x in (0, 1)"),
     (squeeze(Eq(limit(2 + 1 / sqrt(n), n), 2), 3 * exp(-n) + (2 * n - 1) ** -HALF * 2), ""),
+    (falls_to_a_jump(lambda u: u / 2), ""),
     (increasing(lambda u: -(u**-p), a, b), "a, b, p in (0, oo)"),
 ]
 
@@ -186,10 +192,11 @@ REFUSED = {
     "a bound that is a difference of infinities": (squeeze(Eq(limit(1 + 0 * n, n), 0), 1 / ((n + 1) - n)), ""),
     "a bound that is zero times infinity": (squeeze(Eq(limit(1 + 0 * n, n), 0), n * (1 / n)), ""),
     "a ratio of 1": (squeeze(Eq(limit(x**n, n), 0), x**n), "x in (0, 1]"),
-    "a limit at a jump": (
-        monotone_limit(limit(iterate(lambda u: where(u < 1, (u + 1) / 2, 2), 0, n), n), 2),
-        "",
-    ),
+    "a start between two terms": (monotone_limit(limit(sin(pi * n) ** 2, n), 1, start=HALF), ""),
+    "a fractional count": (because(iterate(sin, 0, x) ** 2 >= 0), "x in [0, 1]"),
+    "a summand beside a substitution": (by_substitution(Eq(integral(2, x, 0, 2), integral(1, t, 0, 2) + 1), t), ""),
+    "a limit at a jump": (falls_to_a_jump(lambda u: u / 2 + where(u > 0, 0, 1)), ""),
+    "a limit at 0^0": (falls_to_a_jump(lambda u: u / 2 + 0 ** abs(u)), ""),
 }
 
 REFUTED = [
@@ -210,7 +217,7 @@ def test_rules_prove(argument, on):
 
 @pytest.mark.parametrize("fault", REFUSED)
 def test_rules_refuse(fault):
-    assert verdict(*REFUSED[fault], seconds=0.4) is not Verdict.PROVED
+    assert verdict(*REFUSED[fault], seconds=1) is not Verdict.PROVED
 
 
 @pytest.mark.parametrize(("argument", "on"), REFUTED)

@@ -29,9 +29,6 @@ class Exact(Arithmetic[Form]):
     def __hash__(self) -> int:
         return hash(Exact)
 
-    def lift(self, constant: Expr) -> Form:
-        return evaluate(constant, self)
-
     def number(self, value: Fraction) -> Form:
         return Form.number(value)
 

@@ -11,16 +11,15 @@ from operator import mul
 from flint import fmpq
 
 from verify.arithmetic.base import Undefined
+from verify.arithmetic.exact.factoring import Factors, cancelled, divided, factored
 from verify.arithmetic.exact.polynomials import (
+    MAX_BITS,
     UNIT,
     Atom,
     Exponent,
-    Factors,
     Monomial,
     Polynomial,
-    cancelled,
-    divided,
-    factored,
+    TooLarge,
     from_fmpq,
     to_fmpq,
 )
@@ -57,6 +56,8 @@ class Form:
             top, bottom = top * complement, bottom * complement
         if not bottom.terms:
             raise Undefined("division by zero")
+        if len(bottom.terms) * bottom.bits > _LARGEST_DENOMINATOR:
+            raise TooLarge("the common denominator grows too large")
         if top.terms and bottom.rational is None:
             top, bottom = cancelled(top, bottom)
         content, bottom = bottom.primitive
@@ -165,6 +166,7 @@ class Form:
 NOUGHT, UNITY, HALF = Form.number(0), Form.number(1), Form.number(Fraction(1, 2))
 PI = Form.atom("pi")
 _LONGEST_CHAIN = 32
+_LARGEST_DENOMINATOR = MAX_BITS  # terms times bits
 
 
 @lru_cache(maxsize=10_000)

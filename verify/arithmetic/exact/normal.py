@@ -21,7 +21,8 @@ Domains = Mapping[str, Interval]
 
 MAX_UNROLLED = 64  # steps of an iteration
 _MAX_TERMS = 2000  # of a sum
-_MAX_ZERO_TESTS = 6  # nested in each other
+_MAX_ZERO_TESTS = 150  # that one zero test may lead to
+_MAX_NESTED_TESTS = 6
 
 
 def operands(node: Node) -> tuple[Node, ...]:
@@ -54,7 +55,7 @@ class Normalizer(Knowledge):
         super().__init__(integers)
         self._forms: dict[Node, Form] = {}
         self._replacements: dict[Atom, Expr] = {}
-        self._zero_tests = 0
+        self._nesting = self._zero_tests = 0
         relations = list(given)
         learnt: set[tuple[Form, str]] = set()
         for _ in range(2):  # a later relation may simplify an earlier one
@@ -90,15 +91,18 @@ class Normalizer(Knowledge):
         return statement.op == "and"
 
     def vanishes(self, form: Form) -> bool:
-        if self._zero_tests >= _MAX_ZERO_TESTS:
-            return form.is_nought
+        if not self._nesting:
+            self._zero_tests = 0
         self._zero_tests += 1
+        if self._nesting >= _MAX_NESTED_TESTS or self._zero_tests > _MAX_ZERO_TESTS:
+            return form.is_nought
+        self._nesting += 1
         try:
             return vanishes(self, form.top)
         except TooLarge:
             return False
         finally:
-            self._zero_tests -= 1
+            self._nesting -= 1
 
     def apply(self, op: str, *values: Form) -> Form:
         """One of the tree's operations, on arguments for which it is defined."""
@@ -171,7 +175,10 @@ class Normalizer(Knowledge):
                 return self._replaced(Atom("written", node))
             case "infinity":
                 raise Undefined("infinity is not a real number")
-        return self._binder(node, values) if node.op in BINDERS else self.apply(node.op, *values)
+        try:
+            return self._binder(node, values) if node.op in BINDERS else self.apply(node.op, *values)
+        except TooLarge:
+            return Form.atom("written", node)
 
     def _binder(self, node: Expr, ends: list[Form]) -> Form:
         body, bound = node.args[0], node.payload
@@ -226,6 +233,11 @@ class Normalizer(Knowledge):
                 if self.is_whole(rest / weight) or not self._is_whole(atom, 1):
                     return atom, -rest / weight
         return None
+
+    @property
+    def size(self) -> int:
+        """How much it remembers."""
+        return len(self._forms) + len(self._signs)
 
     def _forget(self) -> None:
         """Drop the forms that more knowledge may improve."""

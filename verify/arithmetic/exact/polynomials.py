@@ -10,19 +10,19 @@ from hashlib import blake2b
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq
 
 from verify.arithmetic.base import Unresolved
+from verify.formula.tree import Node, fold
 
 Exponent = int | Fraction
 Monomial = tuple[tuple["Atom", Exponent], ...]  # positive exponents, in the atoms' order
-Factors = tuple[tuple["Polynomial", int], ...]
 
 MAX_PRODUCT = 40_000  # pairs of terms in one multiplication
 MAX_BITS = 200_000  # of one coefficient
-_MAX_FLINT_DEGREE = 300
-_MAX_FACTORED_TERMS = 400
-_MAX_FACTORED_DEGREE = 60
+_MAX_WORK = 4_000_000  # pairs times bits
+_MAX_EXPANDED_POWER = 300
+_MAX_NESTING = 64  # about twice the number of functions within each other
 
 _atoms: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
 
@@ -49,12 +49,13 @@ class Atom:
     def __new__(cls, kind: str, *arguments: Any, cycle: tuple[int, Polynomial] | None = None) -> Self:
         atom = _atoms.get((kind, *arguments))
         if atom is None:
+            depth = max((argument.depth for argument in arguments), default=0)
+            if depth > _MAX_NESTING and kind != "written":
+                raise TooLarge("the exact form is nested too deeply")
             atom = _atoms[kind, *arguments] = object.__new__(cls)
             atom.kind, atom.arguments, atom.cycle = kind, arguments, cycle
             atom.variables = frozenset().union(*(argument.variables for argument in arguments))
-            depth = max((argument.depth for argument in arguments), default=0)
-            text = " ".join([kind, *map(repr, arguments)])
-            atom.order = (depth, text if len(text) < 80 else f"{kind} {blake2b(text.encode()).hexdigest()[:32]}")
+            atom.order = depth, f"{kind} {_shortened(' '.join(map(_description, arguments)))}"
         return atom  # type: ignore[return-value]
 
     def __repr__(self) -> str:
@@ -62,6 +63,17 @@ class Atom:
 
     def __lt__(self, other: Atom) -> bool:
         return self.order < other.order
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) < 80 else blake2b(text.encode()).hexdigest()[:32]
+
+
+def _description(argument: object) -> str:
+    """Written out in full, a formula with shared parts could be exponentially long."""
+    if not isinstance(argument, Node):
+        return repr(argument)
+    return fold(argument, lambda node, parts: _shortened(f"{node.op} {node.payload} {parts}" if parts else repr(node)))
 
 
 class Polynomial:
@@ -76,7 +88,7 @@ class Polynomial:
 
     @staticmethod
     def of(atom: Atom, exponent: Exponent = 1) -> Polynomial:
-        return _lowered({atom: exponent})
+        return lowered({atom: exponent})
 
     @staticmethod
     def sum(terms: Iterable[tuple[Monomial, fmpq]]) -> Polynomial:
@@ -130,7 +142,8 @@ class Polynomial:
         return Polynomial({monomial: factor * value for monomial, value in self.terms.items()} if factor else {})
 
     def __mul__(self, other: Polynomial) -> Polynomial:
-        if len(self.terms) * len(other.terms) > MAX_PRODUCT or self.bits + other.bits > MAX_BITS:
+        pairs, bits = len(self.terms) * len(other.terms), self.bits + other.bits
+        if pairs > MAX_PRODUCT or bits > MAX_BITS or pairs * bits > _MAX_WORK:
             raise TooLarge("the exact form grows too large")
         for one, rest in ((self, other), (other, self)):
             if (factor := one.rational) is not None:
@@ -145,7 +158,7 @@ class Polynomial:
     def __pow__(self, exponent: int) -> Polynomial:
         if exponent < 2:
             return self if exponent else UNIT
-        if exponent.bit_length() > 64 or (len(self.terms) > 1 and self.variables and exponent > _MAX_FLINT_DEGREE):
+        if exponent.bit_length() > 64 or (len(self.terms) > 1 and self.variables and exponent > _MAX_EXPANDED_POWER):
             raise TooLarge("the exponent is too large to expand")
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half
@@ -205,81 +218,13 @@ def _monomial_product(left: Monomial, right: Monomial) -> Polynomial:
     powers = dict(left)
     for atom, power in right:
         powers[atom] = powers.get(atom, 0) + power
-    return _lowered(powers)
+    return lowered(powers)
 
 
-def _lowered(powers: dict[Atom, Exponent]) -> Polynomial:
+def lowered(powers: dict[Atom, Exponent]) -> Polynomial:
     released = []
     for atom, power in powers.items():
         if atom.cycle and power >= atom.cycle[0]:
             turns, powers[atom] = divmod(power, atom.cycle[0])
             released.append(atom.cycle[1] ** int(turns))
     return math.prod(released, start=Polynomial({monomial_of(powers): fmpq(1)}))
-
-
-class Generators:
-    """Carries polynomials to FLINT and back. A generator stands for a root of its atom that clears all exponents."""
-
-    def __init__(self, *polynomials: Polynomial) -> None:
-        powers = [pair for polynomial in polynomials for monomial in polynomial.terms for pair in monomial]
-        self.roots = dict.fromkeys(sorted({atom for atom, _ in powers}, reverse=True), 1)
-        for atom, power in powers:
-            self.roots[atom] = math.lcm(self.roots[atom], power.denominator)
-        self.degree = max((power * self.roots[atom] for atom, power in powers), default=0)
-        self._context = fmpq_mpoly_ctx.get(("a", max(len(self.roots), 1)), "lex")
-
-    def to_flint(self, polynomial: Polynomial) -> fmpq_mpoly:
-        def exponents(powers: dict[Atom, Exponent]) -> tuple[int, ...]:
-            return tuple(int(powers.get(atom, 0) * root) for atom, root in self.roots.items()) or (0,)
-
-        return self._context.from_dict({exponents(dict(m)): value for m, value in polynomial.terms.items()})
-
-    def from_flint(self, polynomial: fmpq_mpoly) -> Polynomial:
-        def term(exponents: tuple[int, ...]) -> Polynomial:
-            pairs = zip(self.roots.items(), exponents, strict=False)
-            return _lowered({a: int(n) if root == 1 else Fraction(int(n), root) for (a, root), n in pairs if n})
-
-        return Polynomial.sum(
-            pair for exponents, value in polynomial.terms() for pair in term(exponents).scaled(value).terms.items()
-        )
-
-
-@lru_cache(maxsize=10_000)
-def cancelled(one: Polynomial, other: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """Both, divided by a common factor."""
-    shared = {atom: min(n, other.common_monomial.get(atom, 0)) for atom, n in one.common_monomial.items()}
-    if any(shared.values()):
-        one, other = one.without(shared), other.without(shared)
-    if len(one.terms) < 2 or len(other.terms) < 2 or (flint := Generators(one, other)).degree > _MAX_FLINT_DEGREE:
-        return one, other
-    a, b = flint.to_flint(one), flint.to_flint(other)
-    common = a.gcd(b)
-    return (one, other) if common.is_one() else (flint.from_flint(a / common), flint.from_flint(b / common))
-
-
-def divided(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """A quotient and a remainder."""
-    flint = Generators(top, bottom)
-    if flint.degree > _MAX_FACTORED_DEGREE:
-        return NOTHING, top
-    quotient, remainder = divmod(flint.to_flint(top), flint.to_flint(bottom))
-    return flint.from_flint(quotient), flint.from_flint(remainder)
-
-
-@lru_cache(maxsize=10_000)
-def factored(polynomial: Polynomial) -> tuple[fmpq, Factors]:
-    """A rational and primitive factors. Large polynomials are left whole."""
-    common = polynomial.common_monomial
-    content, rest = polynomial.without(common).primitive
-    found = [(Polynomial.of(a), int(n)) if n.denominator == 1 else (Polynomial.of(a, n), 1) for a, n in common.items()]
-    if rest == UNIT:
-        return content, tuple(found)
-    is_linear = all(sum(n for _, n in m) in (0, 1) and len(m) < 2 for m in rest.terms)
-    if is_linear or len(rest.terms) > _MAX_FACTORED_TERMS or (flint := Generators(rest)).degree > _MAX_FACTORED_DEGREE:
-        return content, (*found, (rest, 1))
-    lead, pieces = flint.to_flint(rest).factor()
-    for piece, power in pieces:
-        scale, shape = flint.from_flint(piece).primitive
-        lead *= scale**power
-        found.append((shape, int(power)))
-    return content * lead, tuple(found)

@@ -14,6 +14,7 @@ from verify.formula.functions import Eq, Ne
 from verify.formula.tree import RELATIONS, Expr, Statement, number, postorder
 
 _MAX_CASES = 250
+_MAX_REMEMBERED = 100_000
 _LARGEST_DENOMINATOR = 10**4  # of the rationals that a constant is compared with
 
 
@@ -35,7 +36,14 @@ def _integers(domains: Domains | None) -> frozenset[str]:
     return frozenset(name for name, span in (domains or {}).items() if span.integer)
 
 
-_normalizer = lru_cache(maxsize=32)(Normalizer)
+_shared = lru_cache(maxsize=32)(Normalizer)
+
+
+def _normalizer(relations: tuple[Statement, ...], integers: frozenset[str]) -> Normalizer:
+    """One that remembers earlier questions under the same assumptions, up to a size."""
+    if _shared(relations, integers).size > _MAX_REMEMBERED:
+        _shared.cache_clear()
+    return _shared(relations, integers)
 
 
 def normalizer_for(formula: Expr, domains: Domains | None = None, given: Iterable[Statement] = ()) -> Normalizer:

@@ -11,7 +11,7 @@ from verify.arithmetic.exact.spans import NONNEGATIVE, NULL, POSITIVE, image
 Rotation = tuple[Form, Form]  # a cosine and a sine
 
 _SQUARED_SINES = {Fraction(0): Fraction(0), Fraction(1, 6): Fraction(1, 4), Fraction(1, 4): Fraction(1, 2)}
-_LARGEST_MULTIPLE = 200
+_LARGEST_MULTIPLE = 64
 _LARGEST_DENOMINATOR = 240  # of the special angles that the inverse functions look for
 _CLOSE = Fraction(1, 10**12)
 

@@ -51,7 +51,7 @@ def _by_exponentials(known: Knowledge, polynomial: Polynomial) -> bool:
         periodic = tuple(pair for pair in monomial if pair[0].kind in ("sin", "cos") and pair not in numbers)
         others = tuple(pair for pair in monomial if pair[0].kind != "exp" and pair not in numbers + periodic)
         waves = _waves(periodic)
-        if (work := work + len(waves)) > 5 * MAX_PRODUCT:
+        if (work := work + len(waves)) > MAX_PRODUCT:
             raise TooLarge("too many sines and cosines")
         for wave, weight in waves.items():
             groups.setdefault((wave, growth, others), []).append((numbers, coefficient * weight))
