@@ -11,7 +11,7 @@ import mpmath as mp
 import pytest
 import sympy
 from flint import fmpq
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 import verify
@@ -103,7 +103,9 @@ def test_l2_error_of_random_targets(data, m, W, L):
     target = data.draw(piecewise_targets(jump=L is not None).filter(lambda target: target.formula.depth > 3))
     error = reference_error(target, m, W, L)
     squares = (w * error(s, s * x) ** 2 for x, w in gauss(graded(L)) for s in (-1, 1))
-    assert_encloses(verify.error(target, m=m, W=W, L=L), mp.sqrt(mp.fsum(squares)))
+    expected = mp.sqrt(mp.fsum(squares))
+    assume(expected > 1e-9)  # the reference has 30 digits of the target, not of the error
+    assert_encloses(verify.error(target, m=m, W=W, L=L), expected)
 
 
 @pytest.mark.parametrize("p", [Fraction(1, 3), Fraction(1), Fraction(7, 2), math.inf])
@@ -119,9 +121,9 @@ def test_other_norms_of_random_targets(p, target):
         if p == math.inf:
             parts += [abs(e(x)) for x in (0, *roots, 1)]
         else:
-            parts.append(
-                mp.quad(lambda x, e=e: abs(e(x)) ** (mp.mpf(1) * p), sorted([0, 0.25, *roots, 1]), maxdegree=4)
-            )
+            part, doubt = mp.quad(lambda x, e=e: abs(e(x)) ** (mp.mpf(1) * p), [0, *roots, 1], maxdegree=5, error=True)
+            assume(doubt < 1e-16 * part)  # the reference fails where the error nearly touches 0
+            parts.append(part)
     expected = max(parts) if p == math.inf else mp.fsum(parts) ** (mp.mpf(1) / p)
     assert_encloses(verify.error(target, m=1, W=4, L=4, p=p, digits=10), expected, 10)
 

@@ -148,5 +148,7 @@ def test_what_is_out_of_reach_says_so():
         refine(lambda bits: arb(1, 0.001), digits=15)
     with pytest.raises(NotReached, match="oscillation just left of x = 0"):
         integral("x^4*sin(1/x)")
+    with pytest.raises(NotReached, match="30,000 polynomial panels"):
+        integral("sin(1e7*x)^2")
     with pytest.raises(InputError, match="rescale"):
         integral("exp(exp(exp(3x)))")

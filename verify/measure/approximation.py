@@ -13,7 +13,7 @@ from flint import arb, arb_poly, ctx, fmpq
 from verify.arithmetic import Unresolved, ball, exact, hull, precision, to_fraction
 from verify.errors import InputError, NotReached
 from verify.formula import diff, number
-from verify.measure.model import Model, Panel, check_panel_count, longest_series
+from verify.measure.model import MOST_PANELS, Model, Panel, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
 from verify.targets.one_sided import End
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
@@ -22,6 +22,7 @@ Expansion = Callable[[arb, int, arb], list[arb]]  # (centre, order, step) to Tay
 
 _MOST_HALVINGS = 20_000
 _MOST_GERM_TERMS = 16
+_PROBE_AFTER = 200  # panels
 _SURVEY_PANELS = 2_000
 _SURVEY_ORDER = 6
 _MOST_SIZE_BITS = 99_660
@@ -47,11 +48,21 @@ def approximate(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> M
         if panel is not None:
             panels.append(panel)
             check_panel_count(len(panels))
+            if len(panels) == _PROBE_AFTER and pending and _is_hopeless(expand, high, right, tolerance):
+                check_panel_count(2 * MOST_PANELS)
         elif depth > _MOST_HALVINGS:
             raise NotReached("the function has a feature too narrow to resolve")
         else:
             pending += [((low + high) / 2, high, depth + 1), (low, (low + high) / 2, depth + 1)]
     return Model(tuple(panels))
+
+
+def _is_hopeless(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> bool:
+    """Whether even panels of half the least average length fail all along, so that the limit can be met at once."""
+    length = (right - left) / (2 * MOST_PANELS)
+    starts = (left + (right - left) * fmpq(j, 17) for j in range(1, 17))
+    with precision(_resolving(length)):
+        return all(_taylor_panel(expand, s, s + length, tolerance, longest_series()) is None for s in starts)
 
 
 def differentiated(expand: Expansion, times: int) -> Expansion:

@@ -108,12 +108,16 @@ class _Expansion:
     def _cleaned(self, node: Expr, germ: Germ) -> Germ:
         """Without leading terms that rounding left in place of an exact zero."""
         for exponent, coefficient in germ.terms.items():
-            if coefficient != 0 or not is_analytic(node, self._centre):
-                break
-            if not self._point.is_zero_of(diff(node, "x", int(exponent))):
+            if coefficient != 0 or not self._vanishes(node, exponent):
                 break
             germ = germ.without(exponent)
         return germ
+
+    def _vanishes(self, node: Expr, exponent: Fraction) -> bool:
+        if is_analytic(node, self._centre):
+            return self._point.is_zero_of(diff(node, "x", int(exponent)))
+        # Only a value by substitution will do here: it shows that the part is defined, and so continuous.
+        return exponent == 0 and self._point.exact is not None and Point(self._point.exact).is_zero_of(node)
 
     def _combine(self, node: Expr) -> Germ:
         if not node.variables:

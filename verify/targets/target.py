@@ -16,7 +16,7 @@ from verify.targets.one_sided import End
 from verify.targets.points import Point, Span
 from verify.targets.splitting import Piece, split
 
-_DISTINGUISHING_BITS = (0, 512, 4096)
+_DISTINGUISHING_BITS = (0, 4096)
 
 
 @dataclass(frozen=True)
@@ -76,10 +76,9 @@ class Target:
             left, right = (self.derivatives(place, side, order, after.bits + extra) for side in (-1, 1))
             order = next((s - 1 for s in undecided if left[s] != right[s]), order)
             undecided = [s for s in undecided if s <= order and not (left[s] - right[s]).is_zero()]
-            undecided = [s for s in undecided if not self._agree(before, after, place, s)]
             if not undecided:
                 return order
-        return undecided[0] - 1 if certain else order
+        return next((s - 1 for s in undecided if certain and not self._agree(before, after, place, s)), order)
 
     def sample(self, points: Any) -> Any:
         """The formula as written, in doubles. NaN marks a point where that is undefined, such as 0 for sin(x)/x."""
