@@ -42,7 +42,7 @@ from verify import (
 SAMPLES, WIDTH, DEPTH = 7_000, 40, 40
 RUN = f"{SAMPLES:,} samples, seed 0"
 SHOWN_DEPTHS = (2, 10, 40)
-CERTIFIED_DEPTHS = (2, 4)
+CERTIFIED_DEPTHS = (2, 40)
 
 
 @cache
