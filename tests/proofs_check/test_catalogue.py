@@ -1,0 +1,108 @@
+"""The whole catalogue: complete, as expected, sensitive to the library, and the same as the committed report."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import verify
+from verify import Verdict
+from verify.report.outline import Outline
+
+ROOT = Path(__file__).parents[2]
+PROVED = [
+    *(f"fourier/{result}/" for result in ("lemma-1", "lemma-2", "lemma-3", "theorem-1")),
+    *(f"relu/{result}/" for result in ("example-1", "example-2", "example-3", "gates", "uniform-error", "exercises")),
+]
+ERRATA = """
+fourier/figure-7/depth-negligible fourier/figure-9/mse-limit fourier/figure-11/fixed-width-rate
+fourier/proposition-1/parseval fourier/proposition-1/term-count fourier/theorem-3/coefficient-bound
+fourier/architecture/no-inversion relu/definition/regional-approximants relu/example-3/endpoint-values
+"""
+SHARPER = """
+fourier/theorem-1/sharp-constant fourier/lemma-3/cubic-rate fourier/proposition-1/sharp-rate
+fourier/figure-7/observed-rate fourier/theorem-3/real-neurons relu/theorem/no-cell-factor relu/theorem/exact-gates
+relu/theorem/sharp-strip
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("report")
+
+
+@pytest.fixture(scope="module")
+def results(folder):
+    return verify.run(out=folder, timeout=600)
+
+
+def test_every_claim_comes_out_as_expected(results):
+    assert [(result.claim.id, result.reason) for result in results.claims if result.exit_code] == []
+    assert results.exit_code == 0
+
+
+def test_no_claim_falls_back_on_samples(results):
+    assert [result.claim.id for result in results.claims if result.reason.startswith("not proved")] == []
+
+
+def test_every_claim_that_holds_caught_a_planted_error(results):
+    assert [result.claim.id for result in results.claims if result.verdict.holds and not result.caught] == []
+
+
+@pytest.mark.parametrize("prefix", PROVED)
+def test_results_that_are_proved_in_every_part(results, prefix):
+    parts = [it for it in results.claims if it.claim.id.startswith(prefix) and it.claim.kind != "erratum"]
+    assert {part.verdict for part in parts} == {Verdict.PROVED}
+
+
+def test_errata_have_witnesses_and_corrections(results):
+    for id in ERRATA.split():
+        erratum = results[id]
+        assert erratum.verdict is Verdict.REFUTED and erratum.evidence.witness is not None
+        assert results[erratum.claim.corrected.id].verdict in (Verdict.PROVED, Verdict.CERTIFIED)
+
+
+def test_sharper_statements_hold(results):
+    assert {results[id].verdict for id in SHARPER.split()} <= {Verdict.PROVED, Verdict.CERTIFIED}
+
+
+def test_no_numbered_statement_is_left_out(results):
+    coverage = [row for chapter in Outline(results).chapters for row in chapter.coverage]
+    assert len(coverage) > 60
+    assert [name for name, claims in coverage if not claims] == []
+
+
+def test_all_mathematics_in_the_page_is_typeset(results, folder):
+    page = (folder / "index.html").read_text(encoding="utf-8")
+    assert page.count("<math") > len(results.claims)
+    assert re.findall(r"<(?:mi|mo|code)>[^<]*\\[a-zA-Z]+[^<]*<", page) == []
+
+
+def test_the_committed_report_is_current(results):
+    committed = (ROOT / "reports/report.md").read_text(encoding="utf-8")
+    verdicts = dict(re.findall(r"^#### .*`(\S+)`: (\w+)", committed, re.MULTILINE))
+    assert verdicts == {result.claim.id: str(result.verdict) for result in results.claims}, "run `make report`"
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "result"),
+    [
+        ("sign.py", "sine=1 / pi", "sine=0.3183", "lemma-1"),
+        ("sign.py", "Neuron(pi / 2,", "Neuron(pi / 2.001,", "theorem-1"),
+        ("hermite.py", "4**s", "3**s", "proposition-3"),
+        ("chain_rule.py", "(0, 1, 0, -1)", "(0, 1, 0, 1)", "lemma-4"),
+    ],
+)
+def test_a_changed_constant_in_the_library_is_noticed(file, right, wrong, result, verify_command, tmp_path):
+    source = shutil.copytree(ROOT / "verify", tmp_path / "verify") / "fourier" / file
+    text = source.read_text(encoding="utf-8")
+    assert right in text
+    source.write_text(text.replace(right, wrong), encoding="utf-8")
+    finished = verify_command("run", f"fourier/{result}", "--json", "--timeout", "10")
+    assert finished.code == 1
+    assert any(claim["verdict"] == "refuted" and not claim["erratum"] for claim in finished.json["claims"])
+
+
+def test_the_outside_example_is_proved():
+    assert verify.run(ROOT / "examples/heron.py").counts == {Verdict.PROVED: 5, Verdict.CERTIFIED: 1}
