@@ -38,7 +38,8 @@ def process_pool(jobs: int) -> Executor:
     """
     import loky
 
-    environment = {**_ONE_THREAD, "PYTHONHASHSEED": "0"}
+    # loky would take a worker's caches for a leak, and restart it.
+    environment = {**_ONE_THREAD, "PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
     return loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),), env=environment)
 
 

@@ -23,10 +23,10 @@ paper = Paper(
     prefix="fourier",
     authors="Davis, Motamed and Runborg",
     results={
-        "architecture": "The architecture (Section 2)",
+        "architecture": "Architecture",
         **_STATEMENTS,
         "precision": "Lemma 3 in finite precision",
-        "several-jumps": "Several jumps (Remark 3)",
+        "several-jumps": "Several jumps",
         "comparison": "Beside classical methods (Section 6)",
     },
     main=("theorem-1", "theorem-2", "theorem-3", "corollary-1", "corollary-2"),

@@ -100,7 +100,7 @@ def test_a_paper_made_in_memory_runs_and_displays_as_mathematics():
     paper.claim("square")(verify.forall(x=verify.reals())(lambda x: x**2 >= 0))
     results = verify.run(paper)
     assert results["square"].verdict is verify.Verdict.PROVED
-    assert r"$${x}^{2} \ge 0$$" in results._repr_markdown_()
+    assert r"$$x^{2} \ge 0$$" in results._repr_markdown_()
 
 
 def test_pytest_makes_each_claim_an_item_under_hypothesis_profiles(tmp_path):

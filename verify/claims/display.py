@@ -38,13 +38,9 @@ def written_size(node: Expr | Statement) -> int:
 def display(statement: Statement, domains: Mapping[str, Interval], instance: str) -> Display:
     rows = _rows(fold(statement, _without_neutral_operands))
     shown = [row for row in rows if written_size(row) <= _MOST_NODES][:_MOST_ROWS]
-    return Display(
-        tuple(Line(to_latex(row), to_text(row)) for row in shown),
-        len(rows) - len(shown),
-        ranges(domains),
-        _glossary(And(*shown)),
-        instance,
-    )
+    lines = tuple(Line(to_latex(row), to_text(row)) for row in shown)
+    where = tuple(line for line in _glossary(And(*shown)) if line not in lines)
+    return Display(lines, len(rows) - len(shown), ranges(domains), where, instance)
 
 
 def ranges(domains: Mapping[str, Interval]) -> tuple[Line, ...]:

@@ -105,7 +105,8 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
         case "neg":
             return f"-{_unsigned(PRODUCT, parts[0])}", PRODUCT
         case "pow":
-            return f"{{{_at_least(ATOM, parts[0])}}}^{{{_flattened(node.args[1], texts[1])}}}", POWER
+            base = texts[0] if node.args[0].op == "variable" else f"{{{_at_least(ATOM, parts[0])}}}"
+            return f"{base}^{{{_flattened(node.args[1], texts[1])}}}", POWER
         case "sqrt" | "cbrt":
             return rf"\sqrt{'[3]' * (node.op == 'cbrt')}{{{texts[0]}}}", POWER
         case "if":

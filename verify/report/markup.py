@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from html import unescape
-from xml.etree.ElementTree import tostring
+from itertools import pairwise
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
@@ -11,6 +12,7 @@ from markupsafe import Markup, escape
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^$]+?)(?<!\\)\$|``?(?P<code>[^`]+)``?")
 _ACTIVE_ATTRIBUTES = ("href", "style", "class", "id", "xmlns")
 _NOT_OPERATORS = ("∞", "…", "/")  # TeX sets no space around these
+_BRACKETS, _CLOSING, _SIGNS = set("()[]{}|‖⌊⌋⌈⌉"), set(")]}|‖⌋⌉!"), set("−+±∓")
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|$#&~]")
 
 
@@ -23,11 +25,26 @@ def mathml(latex: str, display: str = "inline") -> Markup:
         element.text = element.text and unescape(element.text)  # its own serialiser would unescape markup too
         for name in _ACTIVE_ATTRIBUTES:
             element.attrib.pop(name, None)
-        if element.tag == "mo" and element.text in _NOT_OPERATORS:
-            element.tag = "mi"
-        if element.tag == "mo" and element.text in tuple("()[]{}|‖") and "fence" not in element.attrib:
-            element.set("stretchy", "false")
+    for element in root.iter():
+        for before, child in pairwise([None, *element]):
+            _space_like_tex(before, child, in_row=element.tag in ("mrow", "mtd"))
     return Markup(tostring(root, encoding="unicode"))
+
+
+def _space_like_tex(before: Element | None, element: Element, *, in_row: bool) -> None:
+    """The converter gives flat rows, in which a browser takes each bracket, name and sign for a binary operator."""
+    text, previous = element.text or "", "" if before is None else before.text or ""
+    if element.tag == "mo" and (text in _NOT_OPERATORS or (text.isalpha() and text != "lim")):
+        element.tag = "mi"
+    elif element.tag == "mo" and text in _BRACKETS:
+        element.attrib.update(lspace="0", rspace="0", stretchy=str("fence" in element.attrib).lower())
+    elif text in _SIGNS and before is not None and before.tag in ("mo", "mspace") and previous not in _CLOSING:
+        element.set("form", "prefix")
+    is_name = element.tag == "mi" and len(text) > 1
+    if is_name and in_row and before is not None and (before.tag not in ("mo", "mspace") or previous == ")"):
+        element.set("class", "spaced")
+    if text.startswith("′"):
+        element.set("class", "prime")
 
 
 def _converted(text: str, words: Callable[[str], str], math: Callable[[str], str], code: Callable[[str], str]) -> str:

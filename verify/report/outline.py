@@ -59,7 +59,15 @@ class Section:
     @property
     def basis(self) -> str:
         counts = Counter(result.verdict for result in self.steps)
-        return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+        parts = [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]]
+        return ", ".join([*parts, *(f"given {self.paper.heading(result)}" for result in self.assumed)])
+
+    @property
+    def assumed(self) -> list[str]:
+        """The other results of the paper that its steps take as given, by their headings."""
+        given = "; ".join(name for result in self.steps for name in result.claim.assumes)
+        others = (result for result in self.paper.results if result != self.result)
+        return [it for it in others if re.search(rf"{re.escape(self.paper.heading(it))}\b", given)]
 
     @property
     def is_whole(self) -> bool:

@@ -69,7 +69,7 @@ def _remark(result: ClaimResult) -> str:
     if result.evidence.witness is None:
         return result.reason
     cause = "false as printed" if result.claim.kind == "erratum" else result.reason
-    return f"{cause}; witness {result.evidence.witness}".removeprefix("; ")
+    return f"{cause}; {'at ' * bool(result.evidence.witness.values)}{result.evidence.witness}".removeprefix("; ")
 
 
 def details(result: ClaimResult) -> list[tuple[str, str]]:
