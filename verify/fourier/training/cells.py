@@ -61,8 +61,8 @@ def numbers(cells: Sequence[str], rows: Sequence[int], *, marks: str, doubt_poin
             f"{shown(doubtful.start())}, where {doubtful[0]!r} may mark decimals or thousands; "
             'name the decimal mark with --decimal "," or --decimal "."'
         )
-    plain = text.replace(" ", "").replace(_OTHER[fitting[0]], "").replace(",", ".").split("\n")
-    values = np.fromiter(map(float, plain), float, len(plain))
+    plain = text.replace(" ", "").replace(_OTHER[fitting[0]], "").replace(",", ".")
+    values = np.fromstring(plain, sep="\n")
     if (too_large := np.flatnonzero(np.isinf(values))).size:
         raise InputError(f"row {rows[too_large[0] // 2]} has a number too large for a double; rescale that column")
     return values

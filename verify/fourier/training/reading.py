@@ -65,6 +65,7 @@ def _table(text: str, x: Column, y: Column, decimal: str | None) -> tuple[Floats
     lines = [line.strip(" ") for line in re.sub("  +", " ", text).splitlines()]
     delimiter = _delimiter(lines)
     rows = _rows(lines, delimiter)
+    del lines  # so that they are freed as soon as they are read
     headings, opening = _split_opening(rows)
     header = next((names for names in reversed(headings) if len(names) > 1), [])
     opening += islice(rows, SNIFFED_ROWS)
