@@ -116,6 +116,8 @@ def test_numbers_past_pythons_digit_limit_print_and_parse():
         ("x in ]0, 1[", "(0, 1)"),
         ("x in ℝ", "(-oo, oo)"),
         ("x > 0", "(0, oo)"),
+        ("y > 0, n in 0..oo and x in [0, 1]", "[0, 1]"),
+        ("x, y >= 0", "[0, oo)"),
         ("1 >= x", "(-oo, 1]"),
         ("−π/2 ≤ x < 0", "[-pi/2, 0)"),
         ("x in {1, ..., 5}", "integers [1, 5]"),

@@ -124,10 +124,9 @@ def parse_domain(text: str) -> dict[str, Interval]:
     {'t': (0, pi]}
     """
     parser = Parser(text)
-    read = _memberships if parser.has("in") else _inequalities
-    pairs = read(parser)
-    while parser.accept(",", "and"):
-        pairs += read(parser)
+    pairs: list[tuple[str, Interval]] = []
+    while not pairs or parser.accept(",", "and"):
+        pairs += _memberships(parser) if parser.peek(1).kind in ("in", ",") else _inequalities(parser)
     parser.expect("end")
     return _without_repeats(pairs)
 
@@ -157,8 +156,12 @@ def _without_repeats(pairs: list[tuple[str, Interval]]) -> dict[str, Interval]:
 
 
 def _memberships(parser: Parser) -> list[tuple[str, Interval]]:
+    """x, y in [0, 1] or x, y > 0."""
     names = [parser.expect("name").text]
     while parser.accept(","):
+        if parser.peek(1).kind not in ("in", ","):
+            last, interval = _inequalities(parser)[0]
+            return [(name, interval) for name in (*names, last)]
         names.append(parser.expect("name").text)
     parser.expect("in")
     interval = _interval(parser)

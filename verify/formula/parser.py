@@ -73,9 +73,6 @@ class Parser:
     def peek(self, ahead: int) -> Token:
         return self._tokens[min(self._position + ahead, len(self._tokens) - 1)]
 
-    def has(self, kind: str) -> bool:
-        return any(token.kind == kind for token in self._tokens)
-
     def take(self) -> Token:
         token = self.next
         self._position += token.kind != "end"
