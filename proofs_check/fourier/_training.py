@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any, Final
+from typing import Any, Literal
 
 from flint import arb
 
@@ -31,7 +31,7 @@ from verify import (
 TEST_POINTS = 10_000
 DIGITS = 3
 ZOOM = 0.02
-STYLES: Final = ("dotted", "dashed", "line")
+STYLES: tuple[Literal["dotted", "dashed", "line"], ...] = ("dotted", "dashed", "line")
 
 
 def grid(count: int) -> Any:

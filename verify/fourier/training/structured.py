@@ -70,14 +70,15 @@ class Structured:
         counter.finish()
         network = fit.basis.network(fit.amplitudes, depth)
         outliers = np.setdiff1d(samples.x[strays], layer.midway.x)
+        held_out = fit.layer.held_out_error(fit.basis, np.random.default_rng(self.seed))
         return Trained(
             network,
             units,
             train_mse=mean_squared_error(network, units, xs, ys),
-            held_out_mse=fit.layer.held_out_error(fit.basis, np.random.default_rng(self.seed)) * units.height**2,
+            held_out_mse=held_out * units.height**2,
             breaks=tuple(_in_units(breaks, xs, units)),
             outliers=tuple(_own_x(outliers, xs, units).tolist()),
-            noise=layer.noise * units.height,
+            noise=min(layer.noise, math.sqrt(held_out)) * units.height,  # each errs on the high side
             ridge=fit.penalty,
         )
 

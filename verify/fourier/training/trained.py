@@ -36,7 +36,7 @@ class Trained:
     history: tuple[float, ...] = ()  # the sampler's training MSE after each layer
     breaks: tuple[Break, ...] = ()
     outliers: tuple[float, ...] = ()  # the x of each sample that was left out
-    noise: float | None = None  # its standard deviation, judged before fitting
+    noise: float | None = None  # its estimated standard deviation
     ridge: float | None = None  # lambda
 
     @property
