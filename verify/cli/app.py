@@ -49,7 +49,8 @@ def application() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for module in pkgutil.iter_modules(commands.__path__):
-        app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
+        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        app.command(module.name, short_help=command.__doc__.partition("\n")[0])(command)
     return app
 
 
