@@ -141,3 +141,4 @@ from .prover.deduction import squeeze as squeeze
 from .fourier import build as build
 from .prover.deduction import by_cases as by_cases
 from .report.comparison import compare as compare
+from .arithmetic import evaluator as evaluator
