@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from verify import Balls, Curve, Expr, arithmetic, parse, pi, sin, total, variable
+from verify import Balls, Curve, Expr, evaluator, parse, pi, sin, total, variable
 
 x = variable("x")
 BLUE, RED = 0, 1
@@ -23,7 +23,7 @@ def sine_series(L: int) -> Expr:
 
 
 def formula_curve(formula: Expr | str, label: str, **look: Any) -> Curve:
-    program = arithmetic.evaluator(parse(formula) if isinstance(formula, str) else formula, _BALLS)
+    program = evaluator(parse(formula) if isinstance(formula, str) else formula, _BALLS)
     return _curve(lambda point: program({"x": point}), label, look)
 
 

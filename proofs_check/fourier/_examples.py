@@ -1,25 +1,29 @@
 """The targets on which Section 4 is certified, and what its claims measure on them."""
 
 from collections.abc import Iterable
-from functools import reduce
+from fractions import Fraction
+from functools import cache, reduce
 from typing import Any, NamedTuple
 
 from flint import acb, arb
 
 from verify import (
+    Balls,
     Enclosure,
     Expr,
     ExprLike,
     Rational,
     as_expr,
+    as_target,
     diff,
     enclosed,
+    evaluator,
     named,
+    parse,
     pi,
     precision,
     sqrt,
     substitute,
-    targets,
     wider,
 )
 
@@ -42,7 +46,7 @@ class Case(NamedTuple):
 
     def derivatives(self, point: int, side: int) -> list[Expr]:
         """f, f', ..., f^(m) on that side of -1, 0 or 1, exactly."""
-        pieces = targets.as_target(self.f).pieces
+        pieces = as_target(self.f).pieces
         on_that_side = [
             piece for piece in pieces if side * float(piece.right if side > 0 else piece.left) > side * point
         ]
@@ -87,11 +91,11 @@ PIECEWISE = _cases(
 
 
 def _drawn(*, jump: bool) -> Any:
-    from hypothesis import strategies
+    from hypothesis.strategies import builds, integers
 
-    from verify.targets.strategies import piecewise_targets
+    from verify import strategies
 
-    return strategies.builds(Case, piecewise_targets(jump=jump).map(lambda f: f.text), strategies.integers(1, 3))
+    return builds(Case, strategies.piecewise_targets(jump=jump).map(lambda f: f.text), integers(1, 3))
 
 
 def drawn_smooth() -> Any:
@@ -104,6 +108,17 @@ def drawn_piecewise() -> Any:
 
 def norm(latex: str, value: Enclosure) -> Expr:
     return enclosed(rf"\|{latex}\|_2", value)
+
+
+@cache
+def exact_mse(network: Any, f: str, points: int) -> Expr:
+    """The MSE on equispaced points in ball arithmetic, so that rounding plays no part in it."""
+    balls = Balls(BITS)
+    approximant, target = network.evaluator(balls), evaluator(parse(f), balls)
+    with precision(BITS):
+        errors = (target({"x": x}) - approximant(x) for x in (Fraction(2 * j, points - 1) - 1 for j in range(points)))
+        value = sum((error * error for error in errors), arb(0)) / points
+    return enclosed(rf"\mathrm{{MSE}}_{{{points}}}", Enclosure.from_arb(value))
 
 
 def tail_constant(m: ExprLike) -> Expr:

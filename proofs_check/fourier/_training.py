@@ -7,25 +7,19 @@ about medians, with wide margins, and every number in a caption or a table is th
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Literal
 
-from flint import arb
-
 from verify import (
-    Balls,
     Curve,
     Enclosure,
     Expr,
     Panel,
     Table,
-    arithmetic,
     as_target,
     enclosed,
     fourier,
     named,
-    parse,
-    precision,
 )
 
 TEST_POINTS = 10_000
@@ -85,17 +79,6 @@ def mean_square(norm: Enclosure, of: str = "f - F") -> Expr:
 def observed(latex: str, value: float) -> Expr:
     """A number from floating point, shown under its name."""
     return named(latex, Fraction(f"{value:.3e}"))
-
-
-@cache
-def exact_mse(network: Any, f: str, points: int) -> Expr:
-    """The MSE on equispaced points in ball arithmetic, so that rounding plays no part in it."""
-    balls = Balls(192)
-    approximant, target = network.evaluator(balls), arithmetic.evaluator(parse(f), balls)
-    with precision(balls.bits):
-        errors = (target({"x": x}) - approximant(x) for x in (Fraction(2 * j, points - 1) - 1 for j in range(points)))
-        value = sum((error * error for error in errors), arb(0)) / points
-    return enclosed(rf"\mathrm{{MSE}}_{{{points}}}", Enclosure.from_arb(value))
 
 
 def prediction_panels(f: str, by_depth: Sequence[Measured]) -> list[Panel]:

@@ -64,7 +64,6 @@ def series_error(f: str, W: int) -> Enclosure:
     return fourier.truncated_series(f, W + SERIES_EXTRA - 1).error(digits=DIGITS)
 
 
-@cache
 def depth_needed(f: str, m: int) -> int:
     """The least depth whose term is a tenth of the last width term, given that two layers halve it."""
     parts = network(f, m, WIDTHS[-1])
@@ -72,8 +71,7 @@ def depth_needed(f: str, m: int) -> int:
     return PAPERS_DEPTH + math.ceil(2 * math.log2(excess))
 
 
-def is_least_depth(f: str, m: int, spare: int) -> Statement:
-    L = depth_needed(f, m) + spare
+def is_least_depth(f: str, m: int, L: int) -> Statement:
     return between(depth_term(f, m, L), width_term(f, m, WIDTHS[-1]) / 10, depth_term(f, m, L - 1))
 
 

@@ -1,6 +1,7 @@
 """Section 2: the two forms of the network, the Monte Carlo estimator, and which targets have an inverse transform."""
 
 from fractions import Fraction
+from functools import partial
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, dot, wave
@@ -60,26 +61,35 @@ def complex_form(u: Expr, v: Expr, omega: Expr, t: Expr, *, orientation: int = -
     return Eq(neuron, orientation * v * sine + u * cosine)
 
 
+# A neuron is (omega, u, v). The upper branch comes first.
+WEIGHTS = {
+    "of width 1": ([(2, 3, -4)], [(5, 6, -7)]),
+    "of width 3": ([(1, 2, 3), (-4, 5, -6), (0, 13, 14)], [(7, -8, 9), (10, 11, 12), (15, 0, 1)]),
+}
+Branch = list[tuple[int, int, int]]
+
+
 @paper.claim("architecture/recursion", uses=[complex_form], covers=["(1)", "(2)", "Figure 1"])
 @must_refute(skip=0)
+@for_each(weights=WEIGHTS)
 @forall(x=reals(), y=reals())
-def recursion(x: Expr, y: Expr, *, skip: int = 1) -> Statement:
+def recursion(weights: tuple[Branch, Branch], x: Expr, y: Expr, *, skip: int = 1) -> Statement:
     """The suite's layers and networks compute the complex recursion that opens Section 2.
 
-    The weights are those of one network of width 2, all different; $y$ is any previous output.
+    Here $g$ and $h$ are the real parts of the complex sums, and $y$ is any previous output.
     """
-    upper, lower = [(1, 2, 3), (-4, 5, -6)], [(7, -8, 9), (10, 11, 12)]
 
-    def branch(rows: list[tuple[int, int, int]], t: Expr) -> Expr:
+    def branch(rows: Branch, t: Expr) -> Expr:
         return dot([Complex(as_expr(u), as_expr(v)) for _, u, v in rows], [wave(w * t) for w, *_ in rows]).real
 
-    g, h = define("g")(lambda t: branch(upper, t)), define("h")(lambda t: branch(lower, t))
-    on_x, on_previous = ([Neuron(w, sine=-v, cosine=u) for w, u, v in rows] for rows in (upper, lower))
+    g, h = define("g")(partial(branch, weights[0])), define("h")(partial(branch, weights[1]))
+    on_x, on_previous = ([Neuron(w, sine=-v, cosine=u) for w, u, v in rows] for rows in weights)
     first, later = Layer(x=on_x), Layer(x=on_x, previous=on_previous)
+    f_1, layer = define("f_1")(first.formula), define(r"\mathrm{layer}")(later.formula)
     return And(
-        Eq(named("f_1", first.formula(x), x), g(x)),
-        Eq(named(r"\mathrm{layer}", later.formula(x, y), x, y), skip * y + g(x) + h(y)),
-        Eq(named("f_2", FourierNetwork([first, later]).formula(x), x), later.formula(x, first.formula(x))),
+        Eq(f_1(x), g(x)),
+        Eq(layer(x, y), skip * y + g(x) + h(y)),
+        Eq(named("f_2", FourierNetwork([first, later]).formula(x), x), layer(x, f_1(x))),
     )
 
 
@@ -138,7 +148,7 @@ DENSITIES = {"1/2": "1/2", "(2 + omega)/4": "(2 + omega)/4", "3 (1 + omega^2)/8"
 @for_each(transform=TRANSFORM_PAIRS, density=DENSITIES)
 @forall(x=positive(), W=integers(1))
 def estimator_unbiased(transform: tuple[str, str], density: str, x: Expr, W: Expr, *, terms_share: int = 1) -> Argument:
-    """The mean of the estimator (6) is the real part of the integral (5), for any density and any number of terms.
+    """The mean of the estimator (6) is the real part of the integral (5), for any number $W$ of terms.
 
     Checked exactly for the listed transforms and densities on $[-1, 1]$. Both sides are even in $x$.
     """
@@ -166,9 +176,10 @@ def best_density(a: Expr, M: Expr, p: Expr, *, slack: int = 1) -> Statement:
 @must_refute(power=2)
 @for_each(transform=TRANSFORM_PAIRS)
 def estimator_variance(transform: tuple[str, str], *, power: int = 1) -> Statement:
-    r"""On the same examples, each of the densities has a larger variance bound than $p_1^* \propto |\hat f|$.
+    r"""For the listed transforms, each of three densities has a larger variance bound than $p_1^* \propto |\hat f|$.
 
-    The integrals are certified. That of $p_1^*$ is $(\int |\hat f|)^2$.
+    The densities are those of the unbiased estimator, and the integrals are certified. That of $p_1^*$ is
+    $(\int |\hat f|)^2$.
     """
     modulus = abs(parse(transform[0]))
 
@@ -217,11 +228,11 @@ def jump_forbids_inversion(theta: Expr, *, cap: int = 4) -> Statement:
 )
 @forall(B=integers(2))
 def no_inversion_as_printed(B: Expr) -> Statement:
-    r"""Section 2 says that the paper's targets have no pointwise inverse transform, but the continuous hat has one.
+    r"""Section 2 says that its targets lack a pointwise inverse transform, but the continuous hat (30) has one.
 
-    The hat (30) could only lack one if the mass of its transform passed every bound $B$. That mass is enclosed by a
-    certified integral over $1/100 \le |\omega| \le 50$ and by $1/(1 + \omega^2)$ elsewhere. The sentence is
-    right for targets with a jump in value, and no theorem depends on it.
+    The hat could only lack one if the mass of its transform passed every bound $B$. That mass is 1; it is enclosed here
+    by a certified integral over $1/100 \le |\omega| \le 50$ and by $1/(1 + \omega^2)$ elsewhere. The sentence is right
+    if "such functions" means those with a jump in value, and no theorem depends on it.
     """
     near, far = Fraction(1, 100), 50
     middle = measure.integral(2 * hat_transform(parse("x")), on=f"[{near}, {far}]", digits=6)
@@ -229,15 +240,16 @@ def no_inversion_as_printed(B: Expr) -> Statement:
     return enclosed(r"\int |\hat f|", Enclosure(middle.lower, middle.upper + rest.upper)) >= B
 
 
-@paper.gap("architecture/infinite-mass", cites="Carleson-Hunt")
+@paper.gap("architecture/infinite-mass", uses=[jump_forbids_inversion], cites="Carleson-Hunt")
 @must_refute(loss=1)
 @forall(omega=reals(3))
 def infinite_mass(omega: Expr, *, loss: int = 2) -> Argument:
     r"""With a jump in value, $|\hat f|$ has no finite mass, so no density is proportional to it.
 
-    For $f = (1 - t)^2$ on $(0, 1)$ and 0 elsewhere, the integral is $-2\pi \Im \hat f(\omega)$, and it is at least
-    $1/(2\omega)$. Almost-everywhere inversion therefore does not by itself justify sampling from $p_1^*$: the
-    frequencies need a cut-off, which finitely many training points supply. The theorems do not use sampling.
+    A finite mass would make the target continuous. The statement is an example: for $f = (1 - t)^2$ on $(0, 1)$ and 0
+    elsewhere, its integral is $-2\pi \Im \hat f(\omega)$. Almost-everywhere inversion therefore does not by itself
+    justify sampling from $p_1^*$: the frequencies need a cut-off, which finitely many training points supply. The
+    theorems do not use sampling.
     """
     sine_part = integral((1 - t) ** 2 * sin(omega * t), t, 0, 1)
     closed_form = 1 / omega - 2 * (1 - cos(omega)) / omega**3

@@ -36,7 +36,7 @@ def beats_series(f: str, *, rivals: tuple[str, ...] = ("series", "filter")) -> S
 @must_refute(gain=10**9)
 @for_each(f=TARGETS)
 def fitting_pays(f: str, *, gain: int = 1000) -> Statement:
-    """At that size, fitting the last layer by least squares is a thousand times more accurate again."""
+    """With as many parameters, a fitted last layer is a thousand times more accurate than the paper's construction."""
     return gain * error(f, "network") < error(f, "construction")
 
 
@@ -44,7 +44,8 @@ def fitting_pays(f: str, *, gain: int = 1000) -> Statement:
 @must_refute(winner="series")
 @for_each(f=TARGETS)
 def chebyshev_wins(f: str, *, winner: str = "chebyshev") -> Statement:
-    """Told what the fitted network is told, a Chebyshev series on each piece is far more accurate, with fewer terms."""
+    """Given the jump's place, as the fitted network is, a Chebyshev series on each piece is a million times more
+    accurate, with under half the parameters."""
     best = comparison(f).best_network
     used = verify.named(r"\text{terms}", comparison(f).of(winner)[best.budget].parameters)
     return (10**6 * error(f, winner) < error(f, "network")) & (2 * used < best.parameters)

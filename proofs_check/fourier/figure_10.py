@@ -4,14 +4,14 @@ from functools import cache
 from statistics import median
 from typing import Any
 
-from proofs_check.fourier import paper
+from proofs_check.fourier import paper, theorem_1
+from proofs_check.fourier._iteration import network
 from proofs_check.fourier._training import (
     DIGITS,
     TEST_POINTS,
     Measured,
     answer,
     depth_panel,
-    exact_mse,
     findings,
     fitted,
     mean_square,
@@ -19,7 +19,19 @@ from proofs_check.fourier._training import (
     prediction_panels,
     scientific,
 )
-from verify import ExprLike, Figure, Rational, Statement, Table, between, empirical, for_each, fourier, must_refute
+from verify import (
+    ExprLike,
+    Figure,
+    Rational,
+    Statement,
+    Table,
+    as_expr,
+    between,
+    empirical,
+    for_each,
+    fourier,
+    must_refute,
+)
 
 SIGN = "sign(x)"
 SAMPLES, SEEDS, WIDTH, PAPERS_DEPTH = 7_000, 10, 2, 17
@@ -35,8 +47,8 @@ def runs() -> list[Any]:
 
 @cache
 def measured(seed: int, depth: int | None = None) -> Measured:
-    network = runs()[seed].network
-    return Measured(network.truncated(depth or network.depth), SIGN)
+    trained = runs()[seed].network
+    return Measured(trained.truncated(depth or trained.depth), SIGN)
 
 
 def finished() -> list[Measured]:
@@ -103,19 +115,23 @@ def true_error_stays(*, least: ExprLike = 1e-6) -> Statement:
     return sorted(finished(), key=lambda run: run.true_mse)[SEEDS // 2].mean_square >= least
 
 
-@paper.gap("figure-10/grid-collapse", covers="Figure 10")
-@must_refute(L=12)
+@paper.gap(
+    "figure-10/grid-collapse", uses=[theorem_1.monotone, theorem_1.oddness, theorem_1.no_overshoot], covers="Figure 10"
+)
+@must_refute(L=15)
 @for_each(L=(16, 17))
 def grid_collapse(L: int) -> Statement:
-    r"""Figure 10's sudden drop needs no better frequencies: the grid alone gives it, for the untrained network too.
+    r"""Figure 10's sudden drop needs no better frequencies. On its 10,000 test points the untrained network (8)-(9) has
+    an MSE under $10^{-18}$ from depth 16, while its true mean square at depth 17 is $3.6 \cdot 10^{-6}$.
 
-    Once the transition is narrower than the spacing, each layer cubes the error at the nearest points (Lemma 3). On
-    10,000 points the network (8)-(9) has an MSE near $10^{-19}$ at depth 16, while its true mean square keeps
-    halving, and is $3.6 \cdot 10^{-6}$ at depth 17.
+    Once the transition is narrower than the spacing, each layer cubes the error at the nearest points (Lemma 3). The
+    network is odd and increasing, so the MSE is at most the first expression: the two points nearest the jump, and all
+    others taken to be as bad as the next two.
     """
-    on_grid = exact_mse(fourier.sign_network(L), SIGN, TEST_POINTS)
+    nearest, second = ((1 - network(L, Rational(k, TEST_POINTS - 1))) ** 2 for k in (1, 3))
+    on_grid = (2 * nearest + (TEST_POINTS - 2) * second) / TEST_POINTS
     in_truth = mean_square(fourier.sign_error(L, digits=DIGITS + 3), rf"\operatorname{{sgn}} - f_{{{L}}}")
-    return (on_grid <= Rational(1, 10**18)) & between(Rational(47, 100), in_truth * 2**L, Rational(48, 100))
+    return (on_grid <= Rational(1, 10**18)) & between(0.47, in_truth * as_expr(2) ** L, 0.478)
 
 
 @paper.exhibit("figure-10/redrawn")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from proofs_check.fourier import paper
-from proofs_check.fourier._examples import HALF, JUMP
+from proofs_check.fourier import paper, theorem_1
+from proofs_check.fourier._examples import HALF, JUMP, norm
 from proofs_check.fourier._training import (
     DIGITS,
     TEST_POINTS,
@@ -35,8 +35,11 @@ from verify import (
     empirical,
     enclosed,
     for_each,
+    forall,
     fourier,
+    integers,
     must_refute,
+    sqrt,
 )
 
 SAMPLES, WIDTH, DEPTH = 7_000, 40, 40
@@ -116,14 +119,28 @@ def construction_stalls(L: int) -> Statement:
     return between(3.85e-9, constructed(L), 3.95e-9)
 
 
-@paper.erratum("figure-11/fixed-width-rate", corrected=width_term_stays, covers="Figure 11")
+@paper.claim("figure-11/no-depth-suffices", uses=[theorem_1.rate], cites="the triangle inequality", covers="Figure 11")
+@must_refute(L=integers(20))
+@forall(L=integers(40))
+def no_depth_suffices(L: Expr) -> Statement:
+    r"""From depth 40 on, that construction's $L^2$ error is over $7 \cdot 10^{-5}$, so its square is not $O(2^{-L})$.
+
+    The error is at least the width term less Step 6's bound on the depth term, which is the left side.
+    """
+    width_term = norm(f"r - R_{{{WIDTH}}}", fourier.construct(JUMP, m=1, W=WIDTH, L=1).width_term(digits=DIGITS))
+    slope = 1 + enclosed("C_H", fourier.error_constants(JUMP, 1).lipschitz)
+    return width_term - slope * sqrt(2) * 2 ** (-L / 2) > 7e-5
+
+
+@paper.erratum("figure-11/fixed-width-rate", corrected=width_term_stays, uses=[no_depth_suffices], covers="Figure 11")
 @for_each(L=(80, 200))
 def fixed_width_rate(L: int) -> Statement:
-    r"""Theorem 3 does not predict an MSE of $O(2^{-L})$ at a fixed width, which is Figure 11's reference rate.
+    r"""Theorem 3 does not predict Figure 11's reference rate, an MSE of $O(2^{-L})$ at a fixed width: its own network
+    stalls at $3.9 \cdot 10^{-9}$.
 
-    Its own network for (29) with $m = 1$ and $W = 40$ stalls at $3.9 \cdot 10^{-9}$, a squared norm of
-    $7.8 \cdot 10^{-9}$, so no constant will do; the statement checked here has the theorem's. The sampler stalls far
-    above that level, so the paper's conclusion stands.
+    That is for (29) with $m = 1$ and $W = 40$, and is half the squared norm, $7.8 \cdot 10^{-9}$. The witness is for
+    the theorem's constant, and the claim that this one uses rules out every other. A larger $m$ lowers the level, but
+    the bound keeps its width term. The sampler stalls far above it, so the paper's conclusion stands.
     """
     return constructed(L) <= enclosed("C_1", fourier.error_constants(JUMP, 1).total) ** 2 * as_expr(2) ** -L
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from proofs_check.fourier import paper
+from proofs_check.fourier import paper, theorem_1
 from proofs_check.fourier._curves import BLUE, RED, sine_series, x
 from verify import (
     Curve,
@@ -60,21 +60,23 @@ def exponential_rate(L: int, *, lag: int = 4) -> Statement:
 
 
 @paper.claim("figure-4/algebraic-rate", covers="Figure 4")
-@must_refute(growth=0)
+@must_refute(growth=3 / pi**2)
 @for_each(L=wider(DEPTHS, thorough=(30, 40, 60)))
-def algebraic_rate(L: int, *, growth: float = 0.4) -> Statement:
-    r"""The series' $L^1$ error falls only like $(\log L)/L$."""
+def algebraic_rate(L: int, *, growth: Expr = 4 / pi**2) -> Statement:
+    r"""The series' $L^1$ error falls only like $(\log L)/L$: $L$ times it exceeds $(4/\pi^2) \log L$ by 0.8 to 1."""
     error = enclosed(rf"\|\operatorname{{sgn}} - \tilde f_{{{L}}}\|_1", series_error(L))
-    return between((0.8 + growth * log(L)) / L, error, (1 + growth * log(L)) / L)
+    return between(0.8, L * error - growth * log(L), 1)
 
 
-@paper.claim("figure-4/sharp-constants")
+@paper.sharper("figure-4/sharp-constants", uses=[theorem_1.sharp_constant], covers="(14)")
 @must_refute(shift="1e-16")
 @for_each(p=list(SHARP_CONSTANTS))
 def sharp_constants(p: int, *, shift: str = "0") -> Statement:
-    r"""The best constants are $K_1 = 1.6450139053\ldots$ and $K_2 = 0.9554007191\ldots$, where the paper has 4 and 2.
+    r"""For $p = 1$ and 2 the best constants are $K_1 = 1.6450139053\ldots$ and $K_2 = 0.9554007191\ldots$, where
+    Theorem 1 has $4/p = 4$ and 2.
 
-    Each is computed as an integral of the limiting profile, and met by the network of depth 40.
+    Each is computed as $K_p = \frac{8}{\pi} \int_0^\infty (1 - \Phi)^p$, with the limiting profile
+    $\Phi(t) = \lim_n \phi^n(t/2^n)$. The network of depth 40 meets it to 18 decimals.
     """
     digits = Rational(Fraction(SHARP_CONSTANTS[p]) + Fraction(shift))
     near = abs(scaled_error(40, p) - sharp_constant(p)) <= Rational("1e-18")

@@ -51,7 +51,7 @@ def gibbs_overshoot(size: Size, *, least: float = 0.089) -> Statement:
 @must_refute(reach=2)
 @for_each(size=SIZES)
 def localised(size: Size, *, reach: int = 3) -> Statement:
-    r"""Beyond $3 \cdot 2^{-L}$ from the jump the network is within 0.02 of the target. The series is not, at 0.15."""
+    r"""The error is under 0.02 beyond $3 \cdot 2^{-L}$ from the jump. That of the series is not, even beyond 0.15."""
     near = error_beyond(size.network(), layer_widths(reach, size.L))
     return between(near, 0.02, error_beyond(size.series(), as_expr(0.15)))
 
@@ -60,7 +60,7 @@ def localised(size: Size, *, reach: int = 3) -> Statement:
 @must_refute(gain=2)
 @for_each(size=SIZES)
 def smaller_error(size: Size, *, gain: float = 1) -> Statement:
-    """At both sizes the network's $L^2$ error is the smaller, though with 20 neurons only just."""
+    """At both sizes the network's $L^2$ error is smaller than the series'."""
     network, series = (
         norm(f"f - {name}", it.error(digits=4)) for name, it in (("F", size.network()), ("s", size.series()))
     )

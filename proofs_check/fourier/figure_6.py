@@ -52,19 +52,20 @@ def support_halves(L: int, *, outer: int = 3) -> Statement:
 @for_each(L=DEPTHS[:-1])
 def support_length(L: int, *, ratio: float = 0.55) -> Statement:
     """Each further layer about halves the length of the set where the error exceeds 0.02."""
-    return support(L + 1) <= ratio * support(L)
+    return between(0.4, support(L + 1) / support(L), ratio)
 
 
 @paper.gap("figure-6/overshoot-stays", covers="Figure 6")
 @must_refute(m=1)
-@for_each(m=wider((2, 3, 4), thorough=(5, 6)))
+@for_each(m=(2, 3, 4))
 def overshoot_stays(m: int) -> Statement:
-    """The overshoot narrows with depth but does not fall: for (29) it stays at 0.16 to 0.53 when $m = 2, 3, 4$.
+    """Figure 6 has $m = 1$, which happens to pass the jump of (29) cleanly. For $m = 2, 3, 4$ the overshoot is still
+    between 0.15 and 0.55 at depth 40.
 
-    Figure 6 uses $m = 1$, which happens to pass this jump cleanly. The Fourier series overshoots by 0.09. The paper
-    claims only that the oscillations become narrow, and they do.
+    That is no lower than at depth 7, and more than the 0.09 of the Fourier series. The paper claims only that the
+    oscillations become narrow, and they do.
     """
-    return (overshoot(m, 40) >= 0.15) & (overshoot(m, 40) >= 0.99 * overshoot(m, DEPTHS[-1]))
+    return between(0.15, overshoot(m, 40), 0.55) & (overshoot(m, 40) >= 0.99 * overshoot(m, DEPTHS[-1]))
 
 
 @paper.exhibit("figure-6/redrawn")

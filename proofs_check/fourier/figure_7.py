@@ -1,51 +1,28 @@
 """Figure 7: the L2 error for target (29) against the width."""
 
-from fractions import Fraction
-from functools import cache
-
-from flint import arb
-
 from proofs_check.fourier import _widths as widths
 from proofs_check.fourier import paper
-from proofs_check.fourier._examples import JUMP, norm
+from proofs_check.fourier._examples import JUMP, exact_mse, norm
 from proofs_check.fourier._localisation import printed_count
 from proofs_check.fourier._widths import AMPLE_DEPTH, GRID_POINTS, ORDERS, PAPERS_DEPTH, SERIES_EXTRA, WIDTHS
 from verify import (
-    Balls,
-    Enclosure,
     Eq,
     Expr,
     Figure,
     Rational,
     Statement,
     Table,
-    arithmetic,
-    enclosed,
     for_each,
     forall,
     integers,
     must_refute,
     named,
-    parse,
     pi,
-    precision,
     sqrt,
     wider,
 )
 
 WITNESS_M, WITNESS_W = 4, 160
-
-
-@cache
-def error_on_grid(points: int) -> Expr:
-    """The equispaced sum in ball arithmetic, so that rounding plays no part in it."""
-    balls = Balls(128)
-    network = widths.network(JUMP, WITNESS_M, WITNESS_W).network(20).evaluator(balls)
-    target = arithmetic.evaluator(parse(JUMP), balls)
-    with precision(balls.bits):
-        errors = (target({"x": x}) - network(x) for x in (Fraction(2 * j, points - 1) - 1 for j in range(points)))
-        value = (2 * sum((error * error for error in errors), arb(0)) / points).sqrt()
-    return enclosed(rf"\|f - F\|_{{\text{{{points} points}}}}", Enclosure.from_arb(value))
 
 
 @paper.claim("figure-7/term-count", covers="Figure 7")
@@ -70,7 +47,7 @@ def series_rate(W: int, *, power: float = 0.5) -> Statement:
 @for_each(m=ORDERS)
 def least_depth(m: int, *, spare: int = 0) -> Statement:
     """At $W = 640$ the depth term falls to a tenth of the width term at depth 52, 73, 87 and 104, for $m = 1$ to 4."""
-    return widths.is_least_depth(JUMP, m, spare)
+    return widths.is_least_depth(JUMP, m, (52, 73, 87, 104)[m - 1] + spare)
 
 
 @paper.claim("figure-7/depth-needed", uses=[least_depth], covers="Figure 7")
@@ -95,8 +72,10 @@ def depth_negligible() -> Statement:
 @must_refute(share=0.01)
 @for_each(points=wider([GRID_POINTS], thorough=[2000, 4000]))
 def grid_misses_layer(points: int, *, share: float = 0.03) -> Statement:
-    """For the erratum's network, an equispaced grid reports the width term: no point falls in the layer at the jump."""
-    on_grid, width_term = error_on_grid(points), widths.width_term(JUMP, WITNESS_M, WITNESS_W)
+    """For (29) with $m = 4$, $W = 160$ and $L = 20$, an equispaced grid reports only the width term, $10^8$ times less
+    than the true error. No point falls in the layer at the jump."""
+    on_grid = sqrt(2 * exact_mse(widths.network(JUMP, WITNESS_M, WITNESS_W).network(20), JUMP, points))
+    width_term = widths.width_term(JUMP, WITNESS_M, WITNESS_W)
     true_error = widths.error(JUMP, WITNESS_M, WITNESS_W, PAPERS_DEPTH)
     return (abs(on_grid / width_term - 1) <= share) & (true_error >= Rational(10) ** 8 * on_grid)
 
@@ -122,12 +101,12 @@ def slopes(m: int, *, L: int = AMPLE_DEPTH, offset: float = 1.5) -> Statement:
 @must_refute(seam=False)
 @for_each(m=ORDERS, W=wider((160, 640, 2560), thorough=(320, 1280, 10240)))
 def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
-    r"""The rate $W^{-m-3/2}$ that the paper observes for (29) is exact, with an explicit constant.
+    r"""The slope $-m - 3/2$ that Figure 7 observes has a formula: the width term is
+    $\sqrt{(J_0^2 + J_1^2)/(2m+3)}\, \pi^{-m-2} (K - 1/2)^{-m-3/2}$ to a relative $3/K$, where
+    $K = \lfloor W/2 \rfloor + 1$ and $J_0$, $J_1$ are the jumps of the periodic remainder's derivative $g^{(m+1)}$.
 
-    The periodic remainder $g$ has $m$ continuous derivatives, and the next one jumps by $J_0$ at the origin and by
-    $J_1$ at the seam. Its coefficients are then about $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$, and the sum of their
-    squares from $K = \lfloor W/2 \rfloor + 1$ on gives the formula.
-    At the listed widths it is right to a relative $3/K$.
+    The jumps are at the origin and at the seam. The coefficients of $g$ are about
+    $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$, and the sum of their squares from $K$ on gives the formula.
     """
     return widths.follows_asymptote(JUMP, m, W, seam=seam)
 

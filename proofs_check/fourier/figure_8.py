@@ -5,15 +5,34 @@ from proofs_check.fourier import paper
 from proofs_check.fourier._examples import HAT, norm
 from proofs_check.fourier._localisation import error_beyond, layer_widths
 from proofs_check.fourier._widths import AMPLE_DEPTH, ORDERS, PAPERS_DEPTH, SERIES_EXTRA, WIDTHS
-from verify import Eq, Figure, Statement, Table, as_target, between, for_each, must_refute, named, pi, sqrt, wider
+from verify import (
+    Eq,
+    Expr,
+    Figure,
+    Statement,
+    Table,
+    between,
+    define,
+    for_each,
+    forall,
+    left_open,
+    must_refute,
+    named,
+    parse,
+    pi,
+    sqrt,
+    substitute,
+    wider,
+)
 
 
 @paper.claim("figure-8/kink", covers=["Figure 8", "(30)"])
-@must_refute(continuous_derivatives=1)
-def kink(*, continuous_derivatives: int = 0) -> Statement:
-    """The hat is continuous at 0, and its derivative is not."""
-    found = as_target(HAT).smoothness(0, 2, certain=True)
-    return Eq(named(r"\max\{s : f \in C^s\}", found), continuous_derivatives)
+@must_refute(turn=1)
+@forall(h=left_open(0, 1))
+def kink(h: Expr, *, turn: int = -1) -> Statement:
+    """The hat is continuous at 0, and its slope changes there from 1 to $-1$."""
+    f = define("f")(lambda x: substitute(parse(HAT), {"x": x}))
+    return Eq(f(0) - f(-h), h) & Eq(f(h) - f(0), turn * h)
 
 
 @paper.claim("figure-8/support-halves", covers="Figure 8")
@@ -38,7 +57,7 @@ def series_rate(W: int, *, power: float = 1.5) -> Statement:
 @must_refute(L=AMPLE_DEPTH)
 @for_each(m=ORDERS)
 def floor(m: int, *, L: int = PAPERS_DEPTH) -> Statement:
-    """At depth 20 the error levels off here too, and at the last width the plain series is the more accurate."""
+    r"""At depth 20 and $W = 640$ the error is still about $8 \cdot 10^{-4}$, more than the plain series'."""
     series = norm("f - s", widths.series_error(HAT, WIDTHS[-1]))
     return between(series, 7e-4, widths.error(HAT, m, WIDTHS[-1], L), 9e-4)
 
@@ -48,7 +67,7 @@ def floor(m: int, *, L: int = PAPERS_DEPTH) -> Statement:
 @for_each(m=ORDERS)
 def least_depth(m: int, *, spare: int = 0) -> Statement:
     """At $W = 640$ the depth term falls to a tenth of the width term at depth 60, 73, 96 and 103, for $m = 1$ to 4."""
-    return widths.is_least_depth(HAT, m, spare)
+    return widths.is_least_depth(HAT, m, (60, 73, 96, 103)[m - 1] + spare)
 
 
 @paper.claim("figure-8/depth-needed", uses=[least_depth], covers="Figure 8")

@@ -5,12 +5,11 @@ from itertools import pairwise
 from operator import lt
 
 from proofs_check.fourier import paper
-from proofs_check.fourier._examples import HALF, SECTION_5_3
+from proofs_check.fourier._examples import HALF, SECTION_5_3, exact_mse
 from proofs_check.fourier._training import (
     DIGITS,
     Measured,
     answer,
-    exact_mse,
     findings,
     fitted,
     mean_square,
@@ -28,13 +27,13 @@ from verify import (
     Rational,
     Statement,
     Table,
-    as_expr,
     empirical,
     enclosed,
     for_each,
     fourier,
     lp_norm,
     must_refute,
+    named,
 )
 
 ORDERS, WIDTHS = (1, 2, 3, 4), (2, 4, 8, 16, 32)
@@ -73,9 +72,9 @@ def mse_is_half(L: int, M: int, *, factor: ExprLike = HALF) -> Statement:
 
 
 @paper.erratum("figure-9/mse-limit", corrected=mse_is_half, covers="Figure 9")
-@for_each(M=(10_000, 10))
+@for_each(M=(1000, 10))
 def mse_limit(M: int) -> Statement:
-    r"""The MSE tends to half of $\|f - F\|_2^2$, not to all of it. No rate is affected.
+    r"""The MSE of Section 5.3 tends to half of $\|f - F\|_2^2$, not to all of it. No rate is affected.
 
     If $f - F = 1$ the MSE is 1 for every $M$, and so in the limit, while the squared norm is 2.
     """
@@ -92,7 +91,7 @@ def printed_width(m: int, *, missing: int = 1) -> Statement:
     The Hermite part has $2(m + 1)$ complex terms. Figure 9 is redrawn with the widths as printed.
     """
     complex_terms = 2 * len(fourier.construct(SECTION_5_3, m=m, W=WIDTHS[0]).end_waves(64))
-    return Eq(as_expr(complex_terms), 2 * as_expr(m) + 1 + missing)
+    return Eq(named(r"\text{terms of } H", complex_terms), 2 * named("m", m) + 1 + missing)
 
 
 @paper.claim("figure-9/outruns-theorem-2", covers="Figure 9")

@@ -145,7 +145,10 @@ def doubly_exponential(l: Expr, y: Expr, *, rate: float = 2) -> Argument:
 @must_refute(c=Rational(5, 4))
 @forall(l=integers(1), y=closed(0, 1))
 def cubic_rate(l: Expr, y: Expr, *, c: Expr = ROOT_OF_CUBIC) -> Argument:
-    """Near 1 the iteration converges cubically: each layer triples the exponent, where (20) doubles it."""
+    r"""The iteration converges cubically: $1 - y_\ell \le (c (1 - y_1))^{3^{\ell-1}} / c$ with $c = \pi/\sqrt 6$.
+
+    For starts near 1 this improves on (20), whose exponent only doubles with each layer.
+    """
     gap, bound = 1 - orbit(l, y), (c * (1 - y)) ** (3 ** (l - 1)) / c
     step = gap_range.at(), gap_recursion.at(e=gap), gap**3 <= bound**3
     cubed = because(gap_step(gap) <= c**2 * gap**3, cubic_bound.at(e=gap))
@@ -156,7 +159,10 @@ def cubic_rate(l: Expr, y: Expr, *, c: Expr = ROOT_OF_CUBIC) -> Argument:
 @must_refute(q=closed(2, 3))
 @forall(q=open_interval(2, None))
 def best_exponent(q: Expr) -> Argument:
-    """On all of $[0, 1]$ the square is the best one-step bound: each exponent $q > 2$ fails at $1 - h(q)$."""
+    r"""In the one-step bound $\tilde\phi(e) \le e^2$ of Lemma 3, no exponent $q > 2$ works on all of $[0, 1]$.
+
+    It fails at $e = 1 - h(q)$.
+    """
     h, t = named("h", (q - 2) / (4 * q), q), variable("t")
     tangent = lemma(exp(-t) <= 1 / (1 + t), t=reals(0))
     return because(

@@ -12,15 +12,14 @@ from typing import Any
 
 from flint import arb
 
+import verify
 from proofs_check.fourier import paper
 from verify import (
     Balls,
     Curve,
-    Doubles,
     Enclosure,
     Expr,
     Figure,
-    Multiprecision,
     Panel,
     Statement,
     Table,
@@ -76,7 +75,7 @@ def _exponents(carried: Iterator[tuple[Any, Any]], functions: Any) -> list[Any]:
 
 @cache
 def estimated_exponents(start: Fraction) -> list[Fraction]:
-    arithmetic = Multiprecision(DIGITS)
+    arithmetic = verify.Multiprecision(DIGITS)
     mp = arithmetic.context
     carried = _carried(start, arithmetic, lambda z: mp.hyp1f2(1, 2, 2.5, z) if z < -mp.eps else 1)
     return [Fraction(mp.nstr(value, DIGITS // 2)) for value in _exponents(carried, mp)]
@@ -151,7 +150,7 @@ def _plain_digits(start: Fraction, arithmetic: Any) -> list[float]:
     for y in _orbit(start, arithmetic):
         if y == 1:
             break
-        digits.append(-float(Multiprecision().context.log10(abs(1 - y))))
+        digits.append(-float(verify.Multiprecision().context.log10(abs(1 - y))))
     return digits
 
 
@@ -168,7 +167,7 @@ def _first_wrong(plain: list[float], true: list[float]) -> object:
 
 @paper.exhibit("precision/where-doubles-stop")
 def where_doubles_stop() -> list[Figure | Table]:
-    arithmetics = {"doubles": Doubles(), "1,000 digits": Multiprecision(1000)}
+    arithmetics = {"doubles": verify.Doubles(), "1,000 digits": verify.Multiprecision(1000)}
     shown = range(1, 15)
     curves = [
         Curve(shown, _true_digits(HALF)[: len(shown)], "true", style="line", colour="black"),

@@ -158,14 +158,14 @@ def parseval(g: str, W: int, *, factor: int = 2) -> Statement:
     return abs(series_error(g, W, 15) ** 2 - factor * _tail(g, W)) < Rational(1, 10**12)
 
 
-@paper.erratum("proposition-1/parseval", corrected=parseval)
+@paper.erratum("proposition-1/parseval", corrected=parseval, covers="Proposition 1")
 @for_each(g=["cos(pi*x)"], W=[1])
 def parseval_as_printed(g: str, W: int) -> Statement:
-    """Parseval's identity in the proof of Proposition 1 lacks a factor 2; the rate is not affected."""
+    r"""Parseval's identity in the proof of Proposition 1 lacks a factor 2, and $C_m$ a $\sqrt 2$. The rate stands."""
     return Eq(series_error(g, W, 15) ** 2, _tail(g, W))
 
 
-@paper.claim("proposition-1/sharp-step")
+@paper.claim("proposition-1/sharp-step", uses=[boundary_terms], cites="integration by parts")
 @must_refute(extra=1)
 @forall(m=integers(1), W=integers(1), k=integers(1))
 def sharp_step(m: Expr, W: Expr, k: Expr, *, extra: int = 0) -> Argument:
@@ -226,7 +226,7 @@ def midpoint_rule(r: Expr, u: Expr, *, weight: int = 2) -> Argument:
 @must_refute(reach=0)
 @forall(m=integers(1), K=integers(1), n=integers(0))
 def partial_sums(m: Expr, K: Expr, n: Expr, *, reach: ExprLike = HALF) -> Argument:
-    """So any $n$ terms of the tail sum are at most the integral over the same stretch."""
+    """Any $n$ successive terms of the tail sum are at most the integral over the same stretch."""
     r, last = 2 * m - 1, K + n
     return by_induction(
         n,
@@ -250,7 +250,7 @@ def tail_sum(m: Expr, W: Expr, n: Expr, *, share: ExprLike = 1) -> Argument:
     )
 
 
-@paper.claim("proposition-1/rate", uses=[orthogonality, first_term, tail_sum], covers="Proposition 1")
+@paper.claim("proposition-1/rate", uses=[decay_step, orthogonality, first_term, tail_sum], covers="Proposition 1")
 @must_refute(factor=1)
 @forall(m=integers(1), W=integers(1), M=reals(0))
 def rate(m: Expr, W: Expr, M: Expr, *, factor: int = 2) -> Statement:
@@ -263,13 +263,12 @@ def rate(m: Expr, W: Expr, M: Expr, *, factor: int = 2) -> Statement:
 NEARLY_EXTREMAL = Case("cos(3*pi*x) + 0.2653*cos(9*pi*x)/27 + 0.1*cos(15*pi*x)/125 + 0.0292*cos(21*pi*x)/343", 3)
 
 
-def _within_bound(g: Case, W: int, parseval: ExprLike) -> Statement:
-    C = series_constant(g.m, derivative_norm(g, math.inf), parseval=parseval)
-    return series_error(g.f, W) <= C * W ** (-g.m + HALF)
+def _right_side(g: Case, W: int, parseval: ExprLike) -> Expr:
+    return series_constant(g.m, derivative_norm(g, math.inf), parseval=parseval) * W ** (-g.m + HALF)
 
 
 @paper.claim("proposition-1/bound", uses=[rate], covers=["Proposition 1", "Definition 1"])
-@must_refute(parseval=Rational(1, 10))
+@must_refute(parseval=1)
 @sampled(g=drawn_periodic, examples=3)
 @for_each(g=wider([*PERIODIC.usual, NEARLY_EXTREMAL], thorough=PERIODIC.thorough))
 def bound(g: Case, *, parseval: ExprLike = 2) -> Statement:
@@ -277,21 +276,22 @@ def bound(g: Case, *, parseval: ExprLike = 2) -> Statement:
 
     The verdict rests on certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
     """
-    return And(*(_within_bound(g, W, parseval) for W in WIDTHS))
+    return And(*(series_error(g.f, W) <= _right_side(g, W, parseval) for W in WIDTHS))
 
 
-@paper.erratum("proposition-1/constant", corrected=bound, uses=[tail_sum])
+@paper.claim("proposition-1/constant", uses=[tail_sum])
+@must_refute(parseval=2)
 @for_each(g=[NEARLY_EXTREMAL], W=[5])
-def constant_as_printed(g: Case, W: int) -> Statement:
-    r"""For the same reason, the proof's constant $C_m = d_m \sqrt{d'_m}$ can be too small.
+def constant(g: Case, W: int, *, parseval: ExprLike = 1) -> Statement:
+    r"""The lost factor 2 reaches the constant: with the least $d'_m$, an error can exceed $d_m \sqrt{d'_m} W^{1/2-m}$.
 
-    The proof allows any $d'_m$ that bounds the tail sum, and this one does. It takes a nearly extremal function to
-    show the fault, by under 1%, and the proposition itself only asks for some constant.
+    It takes a nearly extremal function to show this. The paper gives $d'_m$ no value, and any that is twice the least
+    repairs its $C_m$, so this is no further erratum.
     """
-    return _within_bound(g, W, 1)
+    return series_error(g.f, W) > _right_side(g, W, parseval)
 
 
-@paper.claim("proposition-1/term-count-corrected")
+@paper.claim("proposition-1/term-count-corrected", covers="Proposition 1")
 @must_refute(extra=0)
 @forall(W=integers(1), k=integers())
 def term_count(W: Expr, k: Expr, *, extra: int = 1) -> Argument:
@@ -301,7 +301,7 @@ def term_count(W: Expr, k: Expr, *, extra: int = 1) -> Argument:
     return because(And(Implies(printed, whole), Implies(whole, printed), between(W, 2 * half + 1, W + extra)))
 
 
-@paper.erratum("proposition-1/term-count", corrected=term_count)
+@paper.erratum("proposition-1/term-count", corrected=term_count, covers=["Proposition 1", "Theorem 2"])
 @forall(W=integers(1))
 def term_count_as_printed(W: Expr) -> Statement:
     r"""The sum over $|k| \le W/2$ is called a $W$-term sum, so the $N$ of Theorem 2 is one short for even $W$.
@@ -316,10 +316,11 @@ def term_count_as_printed(W: Expr) -> Statement:
 @sampled(g=drawn_periodic, examples=3)
 @for_each(g=PERIODIC)
 def sharp_rate(g: Case, *, shift: int = 0) -> Statement:
-    r"""The truncation error is at most $(\pi K)^{-m} \|g^{(m)}\|_2$, so $W^{-m}$ can replace $W^{1/2-m}$ throughout.
+    r"""The truncation error is at most $(\pi K)^{-m} \|g^{(m)}\|_2$ with $K = \lfloor W/2 \rfloor + 1$, so $W^{-m}$ can
+    replace $W^{1/2-m}$ in Proposition 1 and Theorems 2 and 3.
 
-    Here $K = \lfloor W/2 \rfloor + 1$. This is the rate that the paper's own text quotes. The bound on each dropped
-    mode is proved; the verdict rests on certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
+    This is the rate that the paper's own text quotes. The bound on each dropped mode is proved; the verdict rests on
+    certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
     """
     size = derivative_norm(g, 2)
     return And(*(series_error(g.f, W) <= (pi * (W // 2 + 1 + shift)) ** -g.m * size for W in WIDTHS))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from proofs_check.fourier import paper
+from proofs_check.fourier import paper, proposition_2
 from proofs_check.fourier._complex import Complex, dot, split, wave
 from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, identities
 from verify import (
@@ -157,14 +157,19 @@ def system(m: int, *, mirror: int = 1) -> Statement:
     return Eq(named(r"\max_{j,k} |M_{jk} - T_{jk}|", Max(*map(abs, errors))), 0)
 
 
-@paper.claim("proposition-3/solution", uses=[real_data, system], covers="Proposition 3")
+@paper.claim(
+    "proposition-3/solution",
+    uses=[proposition_2.unique_interpolant, scaling, phases, real_data, system],
+    covers="Proposition 3",
+)
 @must_refute(scale=2)
 @for_each(m=wider([0, 1, 3, 6, HIGHEST_ORDER], thorough=[2, 4, 5, *range(7, HIGHEST_ORDER)]))
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statement:
     """The exact solution $c$ solves the square system for all data, so $M$ is invertible and $H$ is unique.
 
-    The claims that this one uses show it up to $m = 12$. For the listed orders the product is also multiplied out.
+    The paper has this from Proposition 2, by the scaling and the phases. The claims on $H$ and on $M$ show it directly
+    up to $m = 12$, and for the listed orders the product is also multiplied out.
     """
     conditions, pairs = fourier.hermite_system(m), []
     for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):
@@ -174,9 +179,9 @@ def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statemen
 
 
 def _drawn_data() -> Any:
-    from verify.fourier.strategies import hermite_data
+    from verify import strategies
 
-    return hermite_data(max_order=5)
+    return strategies.hermite_data(max_order=5)
 
 
 def _uneven_data(m: int) -> tuple[list[Fraction], list[Fraction]]:
@@ -186,9 +191,9 @@ def _uneven_data(m: int) -> tuple[list[Fraction], list[Fraction]]:
 @paper.claim("proposition-3/enclosures", covers="Proposition 3")
 @must_refute(offset=Fraction(1, 10**30))
 @sampled(data=_drawn_data, examples=10)
-@for_each(data={f"a list of order {m}": _uneven_data(m) for m in (1, 4, 9)})
+@for_each(data={f"a list of order {m}": _uneven_data(m) for m in (0, 1, 9)})
 def enclosures(data: tuple[list[Fraction], list[Fraction]], *, offset: Fraction = Fraction(0)) -> Statement:
-    """The same solution in ball arithmetic, which the certified errors use, meets the conditions to 40 decimals."""
+    """The $H$ that the certified errors use, solved for in ball arithmetic, meets the conditions to 40 decimals."""
     with precision(_BITS):
         balls = ([evaluate(as_expr(datum + offset), Balls(_BITS)) for datum in side] for side in data)
         modes = [(n, Enclosure.from_arb(a), Enclosure.from_arb(b)) for n, a, b in fourier.hermite_balls(*balls)]

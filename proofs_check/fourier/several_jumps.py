@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb
 
-from proofs_check.fourier import paper
+from proofs_check.fourier import paper, proposition_2, theorem_1
 from verify import (
     And,
     Enclosure,
@@ -75,9 +75,14 @@ def one_more_factor(n: Any, a: Expr, b: Expr, c: Expr, x: Expr, *, parts: int = 
     one layer with the frequencies $(J - 2k)\pi/4$, whose amplitudes add up to at most 1 in modulus.
     """
     mode = fourier.Mode(n, a, b)
-    products = fourier.times_jump_factor(mode, c)
+    products = [
+        fourier.Mode(quarters, named(f"a_{side}", sine), named(f"b_{side}", cosine))
+        for side, (quarters, sine, cosine) in zip("+-", fourier.times_jump_factor(mode, c), strict=True)
+    ]
+    before = named("u", fourier.modes_formula([mode], x), x)
+    after = (named(f"u_{side}", fourier.modes_formula([new], x), x) for side, new in zip("+-", products, strict=True))
     return And(
-        Eq(fourier.modes_formula([mode], x) * fourier.jump_factor(x, c), fourier.modes_formula(products, x)),
+        Eq(before * fourier.jump_factor(x, c), total(after)),
         *(Eq(parts * (new.sine**2 + new.cosine**2), a**2 + b**2) for new in products),
     )
 
@@ -114,7 +119,7 @@ def _depth_error(places: tuple[Fraction, ...]) -> Enclosure:
     return fourier.network_error(fourier.square_wave_network(places, _DEPTH), _square_wave(places), digits=4)
 
 
-@paper.claim("several-jumps/depth-rate", uses=[factor_sign])
+@paper.claim("several-jumps/depth-rate", uses=[factor_sign, theorem_1.pointwise_error])
 @must_refute(base=3)
 @for_each(places=PLACES)
 def depth_rate(places: tuple[Fraction, ...], *, base: int = 2) -> Statement:
@@ -162,7 +167,7 @@ def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
 
 @paper.sharper(
     "several-jumps/fixed-frequencies",
-    uses=[first_layer, distinct_nodes, depth_rate],
+    uses=[first_layer, distinct_nodes, depth_rate, proposition_2.unique_interpolant],
     assumes="Theorem 2, for the residual that is left once the jumps are matched",
     cites="Delvos, for all nodes and orders",
     covers="Remark 3",
@@ -170,7 +175,8 @@ def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
 @must_refute(more_derivatives=1)
 @for_each(places=PLACES, m=wider([1, 3], thorough=[2, 4, 6]))
 def fixed_frequencies(places: tuple[Fraction, ...], m: int, *, more_derivatives: int = 0) -> Statement:
-    r"""With several jumps, the frequencies need depend only on how many there are, which settles Remark 3.
+    r"""Remark 3 asks for frequencies that do not depend on where several jumps lie. This construction has them,
+    certified for two and three jumps.
 
     The network $Z_L + H(Z_L)$ has the same frequencies as the one for equally spaced jumps, and its limit $q$ matches
     $f, \dots, f^{(m)}$ on both sides of every jump. So $f - q$ has $m$ derivatives, and Steps 3 to 6 of Theorem 3 give

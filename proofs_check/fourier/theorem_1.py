@@ -82,7 +82,7 @@ def oddness(l: Expr, x: Expr, *, odd: bool = True) -> Argument:
     return because(Eq(network(l, -x), -network(l, x) if odd else network(l, x)), mirror.at(y=first_layer(x)))
 
 
-@paper.claim("theorem-1/limit", uses=[tends_to_one, tends_to_minus_one, constant], covers=["Theorem 1", "(13)"])
+@paper.claim("theorem-1/limit", uses=[tends_to_one, tends_to_minus_one, constant], covers=["Theorem 1", "(7)", "(13)"])
 @must_refute(height=0.999)
 @forall(x=closed(-1, 1))
 def pointwise_limit(x: Expr, *, height: float = 1) -> Argument:
@@ -203,7 +203,8 @@ def scaled_error_rises(l: Expr, p: Expr, *, gain: float = 2) -> Argument:
 @must_refute(growth=1)
 @forall(l=integers(1), p=positive())
 def sharp_constant(l: Expr, p: Expr, *, growth: int = 2) -> Argument:
-    r"""Times $2^\ell$, the $p$-th power of the error rises to a limit $K_p$, the best constant in place of $4/p$."""
+    r"""The rate of Theorem 1 is exact: $2^\ell \|\operatorname{sgn} - f_\ell\|_p^p$ rises to a limit $K_p$, the best
+    constant in place of $4/p$."""
     best = named("K_{#1}", limit(2**n * error(n, p), n), p)
     scaled = [growth**depth * error(depth, p) for depth in (l, l + 1)]
     converges = monotone_limit(best, 4 / p, scaled_error_rises.at(l=n), error_integral.at(l=n), start=l + 1)

@@ -44,6 +44,7 @@ from verify import (
     pi,
     rational_value,
     sampled,
+    simplify,
     sqrt,
     substitute,
     variable,
@@ -94,13 +95,13 @@ def shallow_frequencies(m: int, W: int) -> list[Expr]:
 def periodic_remainder(f: Case, *, share: ExprLike = 1) -> Statement:
     """The remainder $g = f - H$ and its first $m$ derivatives vanish at both ends, so $g$ is periodic to that order.
 
-    Checked in exact arithmetic for the listed targets.
+    Checked in exact arithmetic for the listed targets. The right sides are the derivatives of $f$.
     """
     data = {end: f.derivatives(end, -end) for end in (-1, 1)}
     H = share * modes_formula(hermite_modes(data[-1], data[1]), variable("x"))
     return And(
         *(
-            Eq(named(f"g^{{({s})}}({end})", value - substitute(diff(H, "x", s), {"x": end})), 0)
+            Eq(named(f"H^{{({s})}}({end})", simplify(substitute(diff(H, "x", s), {"x": end}))), simplify(value))
             for end, values in data.items()
             for s, value in enumerate(values)
         )
@@ -121,7 +122,7 @@ def bound(f: Case, *, extra: int = 0) -> Statement:
     return And(*(error <= C * W ** (-f.m - extra + HALF) for W, error in errors.items()))
 
 
-@paper.claim("theorem-2/bounded-coefficients", covers="Theorem 2")
+@paper.claim("theorem-2/bounded-coefficients", uses=[periodic_remainder], covers="Theorem 2")
 @must_refute(share=HALF)
 @for_each(f=SMOOTH)
 def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:

@@ -160,7 +160,7 @@ def step_4_inner_error(x: Expr, S: Expr, *, weight: int = 1) -> Statement:
     return Eq(named("z", inner_function(x), x) - Z, sign(x) - S)
 
 
-@paper.claim("theorem-3/step-5-network", covers=["Theorem 3", "Figure 2"])
+@paper.claim("theorem-3/step-5-network", uses=[step_1_jumps], covers=["Theorem 3", "Figure 2"])
 @must_refute(skip=0)
 @for_each(f=PIECEWISE, L=[1, 4])
 def step_5_network(f: Case, L: int, *, skip: int = 1) -> Statement:
@@ -251,7 +251,10 @@ def bound(f: Case, *, share: ExprLike = 1) -> Statement:
 @must_refute(share=Rational(1, 10))
 @for_each(f=PIECEWISE)
 def sharp_bound(f: Case, *, share: ExprLike = 1) -> Statement:
-    r"""The sharper rate of Proposition 1 carries over: (25) holds with $W^{-m}$, on the same targets and sizes."""
+    r"""The sharper rate of Proposition 1 carries over: (25) holds with $W^{-m}$ in place of $W^{1/2-m}$.
+
+    Checked on the listed targets at $(W, L)$ = (1, 1), (25, 4) and (6, 30).
+    """
     size = norm(f"g^{{({f.m})}}", fourier.remainder_norm(f.f, f.m, derivative=f.m, digits=DIGITS))
     depth_factor, width_factor = (1 + lipschitz_constant(f)) * C_2, (2 / pi) ** f.m * size
     bounds = {(W, L): depth_factor * 2 ** (-as_expr(L) / 2) + width_factor * as_expr(W) ** -f.m for W, L in SIZES}

@@ -12,7 +12,8 @@ from proofs_check.fourier.theorem_2 import (
     remainder_bound,
     shallow_frequencies,
 )
-from proofs_check.fourier.theorem_3 import built, complex_terms, error
+from proofs_check.fourier.theorem_2 import bounded_coefficients as bounded_shallow_coefficients
+from proofs_check.fourier.theorem_3 import built, complex_terms, error, step_4_sign
 from verify import (
     And,
     Argument,
@@ -58,7 +59,9 @@ def _printed_bound(f: Case) -> Expr:
     return Max(largest_coefficient("d_m", built(f, 1, 1).jump_waves(BITS)), remainder_bound(f, 0, jump=True), 1)
 
 
-@paper.claim("theorem-3/bounded-coefficients", covers=["Theorem 3", "Remark 2"])
+@paper.claim(
+    "theorem-3/bounded-coefficients", uses=[step_4_sign, bounded_shallow_coefficients], covers=["Theorem 3", "Remark 2"]
+)
 @must_refute(share=HALF)
 @for_each(f=wider([OWN_INTERPOLANT, *PIECEWISE.usual], thorough=PIECEWISE.thorough))
 def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
@@ -71,12 +74,13 @@ def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
     return And(*(_largest_in_network(f, W, L) <= share * D + ROUNDING for W, L in ((1, 1), (6, 5), (25, 100))))
 
 
-@paper.erratum("theorem-3/coefficient-bound", corrected=bounded_coefficients)
+@paper.erratum("theorem-3/coefficient-bound", corrected=bounded_coefficients, covers="Theorem 3")
 @for_each(f=[OWN_INTERPOLANT])
 def coefficient_bound_as_printed(f: Case) -> Statement:
-    r"""The coefficient bound $\max(d_m, d'_m, 1)$ that closes the proof of Theorem 3 leaves out part of $R_W$.
+    r"""The coefficient bound $\max(d_m, d'_m, 1)$ that closes the proof of Theorem 3 leaves out the Hermite part of
+    $R_W$.
 
-    That part is its Hermite polynomial. Here $d_m$ is that of Step 1, and $d'_m = \|g\|_\infty$ is taken from the proof
+    Here $d_m$ is that of Step 1, and $d'_m = \|g\|_\infty$ is taken from the proof
     of Theorem 2, the only place that defines it for coefficients. Step 3 already names the right bound, $D_{R,m}$, so
     the theorem stands.
     """
@@ -119,7 +123,7 @@ def relu_ramp(x: Expr, eps: Expr, *, height: int = 1) -> Argument:
 @must_refute(lag=1)
 @forall(L=integers(1))
 def steepness(L: Expr, *, lag: int = 2) -> Argument:
-    r"""Bounded weights do not bound steepness: the slope of $S_L$ at 0 doubles with each layer.
+    r"""Bounded weights do not bound steepness: the sign network's slope at 0 is $\pi 2^{L-2}$.
 
     Every layer fixes 0, so each multiplies the slope by $\phi'(0)$. The weights stay bounded, as Remark 2 says, but
     the sensitivity to $x$ grows just as that of a ramp of the same width does.
@@ -138,11 +142,11 @@ SPIKES = {1: Rational("0.608"), 4: Rational("0.794")}
 @must_refute(decay=HALF)
 @for_each(m=list(SPIKES))
 def overshoot(m: int, *, decay: ExprLike = 1) -> Statement:
-    """Depth narrows the overshoot but does not lower it. Even the continuous hat (30) gets a spike.
+    """Depth narrows the overshoot but does not lower it: even the continuous hat (30) keeps a spike of 0.608 for
+    $m = 1$, and 0.794 for $m = 4$.
 
-    With $W = 40$ it is 0.608 for $m = 1$ and 0.794 for $m = 4$, the same to two decimals at depths 12 and 20, while
-    the $L^2$ error falls more than tenfold. Section 5.3 notes that the overshoot persists, and Theorem 3 is about the
-    $L^2$ norm only.
+    With $W = 40$ it is the same to two decimals at depths 12 and 20, while the $L^2$ error falls more than tenfold.
+    Section 5.3 notes that the overshoot persists, and Theorem 3 is about the $L^2$ norm only.
     """
     shallow, deep = (built(Case(HAT, m), 40, L) for L in (12, 20))
     spikes = [enclosed(rf"\mathrm{{spike}}_{{{one.L}}}", one.overshoot(digits=4)) for one in (shallow, deep)]
@@ -153,14 +157,14 @@ def overshoot(m: int, *, decay: ExprLike = 1) -> Statement:
     )
 
 
-@paper.wording("theorem-3/order-zero")
+@paper.wording("theorem-3/order-zero", covers="Corollary 2")
 @must_refute(gain=100)
 @for_each(f=[JUMP, HAT])
 def order_zero(f: str, *, gain: int = 5) -> Statement:
-    """After Corollary 2, the error for $m = 0$ is said to stay of order 1; that is so only at a fixed width.
+    """The error for $m = 0$ is said to stay of order 1. With growing width it falls, at least for smooth pieces.
 
-    The paper is speaking of depth, and of targets that may be nowhere differentiable. When the width grows as well,
-    the construction with $m = 0$ converges for smooth pieces: $(W, L)$ = (4, 6), (16, 14) and (64, 22) here.
+    The remark after Corollary 2 speaks of depth alone, and of targets that may be nowhere differentiable. Here the
+    error falls over fivefold from each of $(W, L)$ = (4, 6), (16, 14) and (64, 22) to the next.
     """
     errors = [error(Case(f, 0), W, L) for W, L in ((4, 6), (16, 14), (64, 22))]
     return And(*(gain * later < earlier for earlier, later in pairwise(errors)))
@@ -170,7 +174,8 @@ def order_zero(f: str, *, gain: int = 5) -> Statement:
 @must_refute(branches=2)
 @for_each(m=[1, 4], W=[5, 11])
 def width_convention(m: int, W: int, *, branches: int = 1) -> Statement:
-    """Section 2 counts width by branch, while Theorem 3 adds a layer's two branches. By branch it is smaller."""
+    """Section 2 counts width by branch, but Theorem 3 adds both branches. By branch its widths are 1 and
+    $W + 2(m+1)$."""
     *hidden, final = built(Case(JUMP, m), W, 4).network().layers
     widest = max(len(branch) for layer in hidden for branch in (layer.x, layer.previous))
     last = max(complex_terms(final.x), complex_terms(final.previous))
@@ -184,7 +189,8 @@ def width_convention(m: int, W: int, *, branches: int = 1) -> Statement:
 @must_refute(saved=1)
 @for_each(f=PIECEWISE, W=[1, 6, 11])
 def real_neurons(f: Case, W: int, *, saved: int = 0) -> Statement:
-    """For a real target, $R_W$ needs only $\\lfloor W/2 \\rfloor + m + 2$ neurons and $H$ only $m + 1$.
+    """For a real target, the $R_W$ of Theorem 3 needs only $\\lfloor W/2 \\rfloor + m + 2$ real neurons,
+    and its $H$ only $m + 1$.
 
     The complex terms come in conjugate pairs, and one neuron of (3) or (4) holds a pair. That about halves the final
     layer, and keeps it within the printed width for even $W$ too.

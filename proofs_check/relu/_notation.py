@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from verify import Expr, ExprLike, Interval, as_expr, closed, define, named, relu, variable
+from verify import And, Eq, Expr, ExprLike, Interval, Statement, as_expr, closed, define, named, relu, variable
 
 if TYPE_CHECKING:
     from verify.relu import Arrangement, Glued, Surd
@@ -35,6 +35,12 @@ def only(**values: ExprLike) -> dict[str, Interval]:
 
 def measured(latex: str, value: Surd) -> Expr:
     return named(latex, value.formula())
+
+
+def has_squared_error(name: str, result: Glued, value: Expr) -> Statement:
+    """Both ends of the built network's certified error are this value."""
+    ends = {"min": result.integral.lower, "max": result.integral.upper}
+    return And(*(Eq(named(rf"\|{name} - f\|^2_{{\{end}}}", bound), value) for end, bound in ends.items()))
 
 
 def strip_measure(latex: str, planes: list[str], delta: ExprLike, *, dimension: int) -> tuple[Expr, Expr]:

@@ -1,7 +1,7 @@
 """Example 1: a jump at one interface."""
 
 from proofs_check.relu import paper
-from proofs_check.relu._notation import gate, glued, strip_measure, x
+from proofs_check.relu._notation import gate, glued, has_squared_error, strip_measure, x
 from verify import (
     And,
     Argument,
@@ -113,19 +113,22 @@ def theorem_gates(delta: Expr, *, c: ExprLike = 2) -> Argument:
     return because(Eq(error, c * delta / 3), by_pieces(error, -delta, 0, delta))
 
 
-@paper.claim("example-1/weights")
+@paper.claim("example-1/weights", uses=[squared_error_value, theorem_gates])
 @must_refute(own="theorem")
 @forall(x=closed(-1, 1))
 def weights(x: Expr, *, own: str = "one-sided") -> Argument:
-    r"""At $\delta = 3/10$ the built weight matrices are these two networks, and their certified errors agree."""
+    r"""At $\delta = 3/10$ the built weight matrices give the example's network, $N_1$, and the theorem's, $N_2$.
+
+    Their certified squared errors are exactly $4\delta/3$ and $2\delta/3$.
+    """
     delta = Rational(3, 10)
     first, second = glued("a jump", gate=own), glued("a jump")
     return by_cases(
         And(
             Eq(named("N_1", first.network.formula(x), x), F(x, delta)),
             Eq(named("N_2", second.network.formula(x), x), gate(x, delta) - gate(-x, delta)),
-            Eq(named(r"\|N_1 - f\|^2", first.integral.lower), 4 * delta / 3),
-            Eq(named(r"\|N_2 - f\|^2", second.integral.upper), 2 * delta / 3),
+            has_squared_error("N_1", first, 4 * delta / 3),
+            has_squared_error("N_2", second, 2 * delta / 3),
         ),
         x <= -delta,
         between(-delta, x, 0),

@@ -66,14 +66,14 @@ def strip_area(delta: Expr, *, overlap: ExprLike = 4) -> Statement:
 @must_refute(side=1)
 @forall(delta=left_open(0, 1))
 def area_by_slices(delta: Expr, *, side: ExprLike = 2) -> Argument:
-    """Integrating the lengths of the vertical slices gives the same polynomial."""
+    r"""Integrating the lengths of the vertical slices also gives the area $8\delta - 4\delta^2$."""
     (x_1,) = symbols("x_1")
     slices = integral(where(abs(x_1) < delta, side, 2 * delta), x_1, -1, 1)
     union = strip_measure(r"|A_\delta|", AXES, delta, dimension=2)[0]
     return because(Eq(slices, union), by_pieces(slices, -delta, 0, delta))
 
 
-@paper.claim("example-2/numbers")
+@paper.claim("example-2/numbers", uses=[strip_area, area_by_slices])
 @must_refute(printed="0.4")
 def numbers(*, printed: str = "0.39") -> Statement:
     r"""At $\delta = 0.05$: strips of area 0.2, an overlap of 0.01, a union of 0.39, and 3.61 left over."""
@@ -84,11 +84,12 @@ def numbers(*, printed: str = "0.39") -> Statement:
         Eq(second, Rational("0.2")),
         Eq(first + second - union, Rational("0.01")),
         Eq(union, Rational(printed)),
+        Eq(union, 8 * Rational(DELTA) - 4 * Rational(DELTA) ** 2),
         Eq(box - union, Rational("3.61")),
     )
 
 
-@paper.claim("example-2/union-bound")
+@paper.claim("example-2/union-bound", uses=[numbers])
 @must_refute(printed="0.39")
 def union_bound(*, printed: str = "0.4") -> Statement:
     r"""The strips' areas add up to 0.4: above the exact area, and below the theorem's general bound."""

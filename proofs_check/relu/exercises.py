@@ -1,12 +1,11 @@
 """Answers to the five closing questions."""
 
 from proofs_check.relu import paper
-from proofs_check.relu._notation import glued, x
+from proofs_check.relu._notation import glued, has_squared_error, x
 from proofs_check.relu.example_1 import F, f, squared_error
-from proofs_check.relu.example_2 import AXES, DELTA, area
+from proofs_check.relu.example_2 import AXES, DELTA, area, numbers
 from proofs_check.relu.theorem import slicing
 from verify import (
-    And,
     Argument,
     Eq,
     Expr,
@@ -36,7 +35,8 @@ from verify import (
 @must_refute(least=Rational(11, 10))
 @forall(x=closed(-1, 1), v=reals())
 def open_cells(x: Expr, v: Expr, *, least: ExprLike = 1) -> Statement:
-    """Question 1: whatever $f(0) = v$ is, both constants are exact on open cells; on closed ones, one errs by 1."""
+    """Question 1: whatever $f(0) = v$ is, both constants are exact on open cells; on closed ones, one errs by 1 or
+    more."""
 
     def target(t: Expr) -> Expr:
         return named("f", Piecewise((-1, t < 0), (1, t > 0), (v, True)), t)
@@ -54,7 +54,7 @@ def one_strip(d: Expr, a: Expr, R: Expr, delta: Expr, *, sides: ExprLike = 2) ->
     return because(Implies(a >= 1 / sqrt(d), 2 * delta / a * face <= sides * delta * sqrt(d) * face), 1 / a <= sqrt(d))
 
 
-@paper.claim("exercises/square")
+@paper.claim("exercises/square", uses=[numbers])
 @must_refute(exact="0.4")
 def square(*, exact: str = "0.39") -> Statement:
     """Question 3: the union has area 0.39, and the union bound is 0.4."""
@@ -67,8 +67,8 @@ def square(*, exact: str = "0.39") -> Statement:
 def at_three_tenths(*, answer: str = "0.4") -> Argument:
     r"""Question 4: at $\delta = 0.3$ the squared error is 0.4, as an integral and for the built network."""
     error = squared_error(F(x, Rational("0.3")))
-    certified = named(r"\|N - f\|^2", glued("a jump", gate="one-sided").integral.upper)
-    return because(And(Eq(certified, Rational(answer)), Eq(error, certified)), by_pieces(error))
+    built = has_squared_error("N", glued("a jump", gate="one-sided"), Rational(answer))
+    return because(Eq(error, Rational(answer)) & built, by_pieces(error))
 
 
 @paper.claim("exercises/not-uniform")

@@ -140,23 +140,17 @@ def product_network(m: Expr, u: Expr, v: Expr, *, lead: ExprLike = 1) -> Argumen
     )
 
 
-@paper.claim("gates/square-weights")
-@must_refute(teeth=1)
-@forall(t=closed(0, 1))
-def square_weights(t: Expr, *, teeth: int = 2) -> Argument:
-    """The same bound from the weight matrices $Q$ of the squaring network with two sawtooth layers."""
-    value = named("Q", relu.network_of(lambda a: relu.square(a, teeth), 1).formula(t), t)
-    return because(between(0, value - t**2, relu.product_error(2)))
-
-
-@paper.claim("gates/product-weights")
+@paper.claim("gates/product-weights", uses=[square_layer, product_network])
 @must_refute(teeth=1)
 @forall(u=closed(-1, 1), v=closed(-1, 1))
 def product_weights(u: Expr, v: Expr, *, teeth: int = 2) -> Argument:
-    """The multiplication network's weights $N$ give this difference, which is exact where a factor is 0 or 1."""
-    network = relu.network_of(lambda a, b: relu.multiply(a, b, teeth), 2)
-    N, Q = define("N")(network.formula), define("Q")(lambda t: relu.square(t, 2))
-    return because(And(Eq(N(u, v), Q(abs(u + v) / 2) - Q(abs(u - v) / 2)), Eq(N(0, v), 0), Eq(N(1, v), v)))
+    """The weight matrices $N$ of the built multiplication network give that difference of two squaring networks.
+
+    Checked with two sawtooth layers. The product is exact where a factor is 0 or 1.
+    """
+    N = define("N")(relu.network_of(lambda a, b: relu.multiply(a, b, teeth), 2).formula)
+    S = define("S_2")(lambda t: t - tooth(t) / 4 - tooth(tooth(t)) / 16)
+    return because(And(Eq(N(u, v), S(abs(u + v) / 2) - S(abs(u - v) / 2)), Eq(N(0, v), 0), Eq(N(1, v), v)))
 
 
 @paper.claim("gates/repeated-products")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from proofs_check.relu import paper
 from proofs_check.relu._notation import PROBLEMS, gate, glued, measured, only
-from proofs_check.relu.gates import cell_gate, clipping, product_network, repeated_products, side_gate
+from proofs_check.relu.gates import cell_gate, clipping, product_network, product_weights, repeated_products, side_gate
 from verify import (
     And,
     Argument,
@@ -79,7 +79,7 @@ def ideal_bound(J: Expr, F: Expr, G: Expr, g: Expr, B: Expr, eps: Expr, *, added
     return because(Implies(hypotheses, abs(F + G * g) <= (J + added) * (B + eps)), abs(G * g) <= abs(g))
 
 
-@paper.claim("theorem/implementation", uses=[product_network, repeated_products])
+@paper.claim("theorem/implementation", uses=[product_network, product_weights, repeated_products])
 @must_refute(share=HALF)
 @forall(J=integers(1), M=integers(1), K=positive(), eta=positive(), e=reals(0))
 def implementation(J: Expr, M: Expr, K: Expr, eta: Expr, e: Expr, *, share: ExprLike = 1) -> Statement:
@@ -155,7 +155,7 @@ def sum_of_squares(d: Expr, S: Expr, m: Expr, a: Expr, *, added: ExprLike = 1) -
 @must_refute(c=Rational(11, 10))
 @forall(d=integers(1), m=reals(0))
 def large_coordinate(d: Expr, m: Expr, *, c: ExprLike = 1) -> Argument:
-    r"""So a unit normal's largest coordinate $m$ is at least $1/\sqrt d$."""
+    r"""A unit normal's largest coordinate $m$ is at least $1/\sqrt d$."""
     return because(Implies(1 <= d * m**2, m >= c / sqrt(d)), m * sqrt(d) >= 1)
 
 
@@ -198,7 +198,7 @@ def _volumes(given: Listed | Arrangement, delta: object, slope: Expr | None) -> 
     return between(union, added, bound) & (union <= found.box_volume)
 
 
-@paper.claim("theorem/strip-volumes")
+@paper.claim("theorem/strip-volumes", uses=[union_bound], covers="Theorem")
 @must_refute(slope=Rational(7, 5))
 @sampled(examples=10, arrangement=lambda: relu.arrangements(), delta=lambda: relu.widths())
 @for_each(arrangement=ARRANGEMENTS, delta=WIDTHS)
@@ -220,7 +220,7 @@ def _within(result: Glued, peak: Expr, share: ExprLike) -> Statement:
     return enclosed(r"\|\hat f - f\|_p^p", result.integral) <= (bound if share == 1 else share * bound)
 
 
-@paper.claim("theorem/bound-on-networks")
+@paper.claim("theorem/bound-on-networks", uses=[lp_bound], covers="Theorem")
 @must_refute(share=Rational(1, 100))
 @for_each(problem=list(PROBLEMS))
 def bound_on_networks(problem: str, *, share: ExprLike = 1) -> Statement:
@@ -245,7 +245,8 @@ def one_open_gate(t: Expr, delta: Expr, *, lag: ExprLike = 0) -> Argument:
 def no_cell_factor(
     G: Expr, N: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, eta: Expr, *, share: ExprLike = 1
 ) -> Argument:
-    r"""At most one cell gate is open at any point, so $\max(B, \varepsilon)$ replaces $J(B + \varepsilon) + B$.
+    r"""In the ReLU theorem, $\max(B, \varepsilon)$ can replace $J(B + \varepsilon) + B$, since at most one cell gate is
+    open at any point.
 
     The ideal function is then $G g$ for the point's own cell, which lies between 0 and $g$.
     """
@@ -258,11 +259,12 @@ def no_cell_factor(
     )
 
 
-@paper.sharper("theorem/exact-gates", uses=[side_gate])
+@paper.sharper("theorem/exact-gates", uses=[side_gate, one_open_gate])
 @must_refute(share=HALF, **only(f=1, g=1, B=1, eps=0))
 @forall(m=closed(0, 1), q=closed(0, 1), g=reals(), f=reals(), B=reals(0), eps=reals(0))
 def exact_gates(m: Expr, q: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, *, share: ExprLike = 1) -> Argument:
-    r"""No multiplication is needed, and $\eta = 0$: clip $g_j$ to $\pm(B + \varepsilon)$ times the least side gate.
+    r"""The ReLU theorem holds with $\eta = 0$ and no products: clip $g_j$ to $\pm(B + \varepsilon)$ times its cell's
+    least side gate.
 
     Here $q$ is one side gate and $m$ the least of the others. The term $T$ is 0 where a gate is shut, equals $g$
     where all are open, and is within $\max(B, \varepsilon)$ of the target throughout its cell.
@@ -281,7 +283,7 @@ def exact_gates(m: Expr, q: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, *, share
     )
 
 
-@paper.claim("theorem/sharp-bound-on-networks")
+@paper.claim("theorem/sharp-bound-on-networks", uses=[no_cell_factor, exact_gates])
 @must_refute(share=Rational(1, 4))
 @for_each(problem=list(PROBLEMS), eta=[ETA, "0"])
 def sharp_bound_on_networks(problem: str, eta: str, *, share: ExprLike = 1) -> Statement:
@@ -295,7 +297,11 @@ def sharp_bound_on_networks(problem: str, eta: str, *, share: ExprLike = 1) -> S
 @sampled(examples=10, arrangement=lambda: relu.arrangements(), delta=lambda: relu.widths())
 @for_each(arrangement=ARRANGEMENTS, delta=WIDTHS)
 def sharp_strip(arrangement: Listed | Arrangement, delta: object, *, slope: Expr = ROOT_TWO) -> Statement:
-    r"""In the strip bound $\sqrt 2$ replaces $\sqrt d$ for $d \ge 2$; a diagonal plane shows that $7/5$ would not."""
+    r"""In the bound on the strips' volume, $\sqrt 2$ can replace $\sqrt d$ for $d \ge 2$.
+
+    Ball's theorem gives this in general, and it is certified on the listed arrangements. The planted error shows, on a
+    diagonal plane, that $7/5$ is too small.
+    """
     return _volumes(arrangement, delta, slope)
 
 
