@@ -25,7 +25,7 @@ class Homogeneous(NamedTuple):
     coefficients: int
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def homogeneous(expr: Expr) -> Homogeneous | None:
     """None unless the formula is a small polynomial with rational coefficients."""
     top, bottom, atoms = as_polynomials(expr, rewrite=False)

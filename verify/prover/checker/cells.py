@@ -69,7 +69,7 @@ def _taylor_bound(expr: Expr, name: str, side: Range, order: int) -> arb:
     return down(at_centre[0] + ((bend * radius - slope) * radius if at_end else -slope * slope / (4 * bend)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def gradient(expr: Expr, names: tuple[str, ...]) -> tuple[Expr, ...]:
     return tuple(diff(expr, name) for name in names)
 

@@ -150,7 +150,7 @@ def goals_of(statement: Statement, box: Box) -> list[Goal]:
     return [goal_of(clause, box) for clause in clauses_of(statement)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _conditions(expr: Expr) -> list[Clause]:
     return [clause for condition in side_conditions(expr) for clause in clauses_of(condition)]
 

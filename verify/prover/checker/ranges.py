@@ -249,7 +249,7 @@ class _Program(NamedTuple):
     regular: bool
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _compile(exprs: tuple[Expr, ...], bits: int) -> _Program:
     def operands(node: Expr) -> tuple[Expr, ...]:
         return node.args[1:] if node.op == "if" else node.args

@@ -54,7 +54,7 @@ class OutOfTime(Exception):
 Attempts = Iterator[Step | None]  # a tactic yields one item for each thing that it tries
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=512)
 def size(expr: Expr) -> int:
     return sum(1 for _ in postorder(expr))
 

@@ -26,7 +26,7 @@ _SHARES = [Fraction(k, 97) for k in (37, 71, 11, 59, 89, 3, 23, 96)]
 _REACHES = [Fraction(7, 5), Fraction(3, 11), Fraction(37, 7), Fraction(1, 29), Fraction(211, 9), Fraction(5, 8)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _compiled(expr: Expr, bits: int) -> Callable[..., Any]:
     return evaluator(expr, Balls(bits))
 
@@ -40,7 +40,7 @@ def value_at(expr: Expr, point: Mapping[str, Any], bits: int = BITS) -> arb | No
         return None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _constant(expr: Expr, bits: int) -> arb:
     return _compiled(expr, bits)({})
 
@@ -91,7 +91,7 @@ def simplest_between(lower: Fraction, upper: Fraction) -> Fraction:
     return Fraction(whole * p + earlier_p, whole * q + earlier_q)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def rational_ends(interval: Interval) -> tuple[Fraction | None, Fraction | None]:
     """The ends, rounded closely where they are irrational."""
     with precision(512):
@@ -101,7 +101,7 @@ def rational_ends(interval: Interval) -> tuple[Fraction | None, Fraction | None]
     return lower, upper
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def generic_values(interval: Interval) -> list[Expr]:
     """Some unremarkable points inside the interval."""
     lower, upper = rational_ends(interval)
@@ -118,7 +118,7 @@ def generic_values(interval: Interval) -> list[Expr]:
     return list(dict.fromkeys(number(round(value) if interval.integer else value) for value in values))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def special_values(interval: Interval) -> list[Expr]:
     """The closed ends, and 0, 1 and -1 where they lie inside."""
     lower, upper = rational_ends(interval)
