@@ -1,20 +1,27 @@
-"""What Figures 5 and 6 say about a network of Theorem 3: its count of neurons, and where its error lives."""
+"""What the paper says about a network of Theorem 3: its count of neurons, and where its error lives."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import verify
-from verify import Expr, Rational, as_expr, closed, enclosed, named
+from verify import Expr, FourierNetwork, Rational, as_expr, closed, enclosed, named, rational_value
+from verify.fourier import Neuron
 
 
 def printed_count(m: int, W: Expr | int, L: int) -> Expr:
     return named("N", as_expr(L) + 1 + W + 4 * (as_expr(m) + 1))
 
 
-def complex_terms(network: Any) -> Expr:
-    """Counted as Section 5.2 does: in the last layer, a real neuron is two exponentials unless it is constant."""
-    last = network.layers[-1].neurons
-    return named(r"\text{neurons}", network.neurons + sum(neuron.frequency is not as_expr(0) for neuron in last))
+def complex_terms(neurons: Iterable[Neuron]) -> int:
+    """A real neuron is two exponentials, unless it is constant."""
+    return sum(1 if rational_value(unit.frequency) == 0 else 2 for unit in neurons)
+
+
+def neuron_total(network: FourierNetwork) -> Expr:
+    """Counted as the paper does, with the last layer in complex terms."""
+    *hidden, final = network.layers
+    return named(r"\text{neurons}", sum(len(layer.neurons) for layer in hidden) + complex_terms(final.neurons))
 
 
 @cache

@@ -5,6 +5,7 @@ from functools import partial
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, dot, wave
+from proofs_check.fourier._iteration import network
 from verify import (
     And,
     Argument,
@@ -29,7 +30,6 @@ from verify import (
     forall,
     integers,
     integral,
-    iterate,
     measure,
     must_refute,
     named,
@@ -112,17 +112,12 @@ def width_one(x: Expr, y: Expr, *, amplitude: Expr = 1 / pi) -> Statement:
     )
 
 
-@define("f_{#1}(#2)")
-def output(l: Expr, x: Expr) -> Expr:
-    return iterate(define(r"\phi")(phi), first_layer(x), l - 1)
-
-
 @paper.claim("architecture/period")
 @must_refute(period=2)
 @forall(l=integers(1), x=reals())
 def period_four(l: Expr, x: Expr, *, period: int = 4) -> Argument:
     """The sign network has period 4 at every depth, and takes different values at the two ends of $[-1, 1]$."""
-    return by_induction(l, And(Eq(output(l, x + period), output(l, x)), Eq(output(l, 1), 1), Eq(output(l, -1), -1)))
+    return by_induction(l, And(Eq(network(l, x + period), network(l, x)), Eq(network(l, 1), 1), Eq(network(l, -1), -1)))
 
 
 def _cosine_antiderivative(polynomial: Expr, by: Expr, rate: Expr, phase: Expr | int = 0) -> Expr:

@@ -1,6 +1,7 @@
 """Corollary 1: spectral convergence for piecewise smooth targets. Every step is algebra, given Theorem 3."""
 
 from proofs_check.fourier import paper
+from proofs_check.fourier._examples import HALF
 from verify import (
     And,
     Argument,
@@ -23,8 +24,6 @@ from verify import (
     reals,
     symbols,
 )
-
-HALF = Rational(1, 2)
 
 
 def order_for(p: Expr) -> Expr:

@@ -1,13 +1,13 @@
 """Corollary 2: the depth and width that reach a tolerance. Every step is algebra, given Theorem 3."""
 
 from proofs_check.fourier import paper
+from proofs_check.fourier._examples import HALF
 from verify import (
     And,
     Argument,
     Expr,
     Implies,
     Max,
-    Rational,
     Statement,
     because,
     ceil,
@@ -19,8 +19,6 @@ from verify import (
     positive,
     reals,
 )
-
-HALF = Rational(1, 2)
 
 
 def least_depth(C: Expr, eps: Expr, factor: int = 2) -> Expr:

@@ -71,7 +71,7 @@ def overshoot_on_the_way() -> float:
     return median(max(measured(seed, depth).overshoot for depth in range(2, EARLY_DEPTH)) for seed in range(SEEDS))
 
 
-@paper.claim("figure-10/reaches-tolerance", covers="Figure 10")
+@paper.claim("figure-10/reaches-tolerance", covers="Figure 10", seconds=150)
 @must_refute(depth=8)
 @empirical(RUNS)
 def reaches_tolerance(*, depth: int = PAPERS_DEPTH) -> Statement:

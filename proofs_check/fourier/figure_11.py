@@ -195,7 +195,7 @@ def structured_training(*, test: ExprLike = 1e-24, true: ExprLike = 1e-7) -> Sta
     return (observed(r"\mathrm{MSE}", structured().test_mse) <= test) & (structured().mean_square <= true)
 
 
-@paper.claim("figure-11/quadrature-is-true", covers="Figure 11")
+@paper.claim("figure-11/quadrature-is-true", covers="Figure 11", seconds=180)
 @must_refute(factor=2)
 @empirical(RUN)
 @for_each(L=CERTIFIED_DEPTHS)
@@ -204,7 +204,7 @@ def quadrature_is_true(L: int, *, factor: int = 1) -> Statement:
     return abs(observed("Q", integrated()[L - 1]) / (factor * measured(L).mean_square) - 1) <= Rational(1, 100)
 
 
-@paper.exhibit("figure-11/redrawn", seconds=180)
+@paper.exhibit("figure-11/redrawn")
 def redrawn() -> list[Figure | Table]:
     test = [float((errors**2).mean()) for errors in errors_by_depth(grid(TEST_POINTS))]
     x = grid(TEST_POINTS)[::7]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from proofs_check.fourier import paper
 from proofs_check.fourier._curves import BLUE, RED, network_curve, target_curve
 from proofs_check.fourier._examples import JUMP, norm
-from proofs_check.fourier._localisation import complex_terms, error_beyond, layer_widths, printed_count
+from proofs_check.fourier._localisation import error_beyond, layer_widths, neuron_total, printed_count
 from verify import Eq, Figure, Panel, Statement, as_expr, between, enclosed, for_each, fourier, must_refute
 
 ORDER = 1
@@ -36,7 +36,7 @@ SIZES = (Size(N=20, W=6, L=5), Size(N=30, W=10, L=11))
 def neuron_count(size: Size, *, mean: int = 1) -> Statement:
     """The paper's formula gives 20 and 30 neurons; the networks have these and the constant term of $G_W$."""
     printed = printed_count(ORDER, size.W, size.L)
-    return Eq(printed, size.N) & Eq(complex_terms(size.network().network()), printed + mean)
+    return Eq(printed, size.N) & Eq(neuron_total(size.network().network()), printed + mean)
 
 
 @paper.claim("figure-5/gibbs-overshoot", covers="Figure 5")

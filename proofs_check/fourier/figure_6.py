@@ -6,7 +6,7 @@ from typing import Any
 from proofs_check.fourier import paper
 from proofs_check.fourier._curves import network_curve, target_curve
 from proofs_check.fourier._examples import JUMP
-from proofs_check.fourier._localisation import complex_terms, error_beyond, layer_widths, printed_count
+from proofs_check.fourier._localisation import error_beyond, layer_widths, neuron_total, printed_count
 from verify import Eq, Expr, Figure, Panel, Statement, between, enclosed, for_each, fourier, must_refute, wider
 
 WIDTH, DEPTHS = 10, range(3, 8)
@@ -32,7 +32,7 @@ def support(L: int) -> Expr:
 def neuron_count(L: int, *, first: int = 22) -> Statement:
     """The paper's formula gives 22 to 26 neurons, to which the constant term of $G_W$ adds one."""
     printed = printed_count(1, WIDTH, L)
-    return Eq(printed, first + L - DEPTHS[0]) & Eq(complex_terms(approximation(L).network()), printed + 1)
+    return Eq(printed, first + L - DEPTHS[0]) & Eq(neuron_total(approximation(L).network()), printed + 1)
 
 
 @paper.claim("figure-6/support-halves", covers="Figure 6")

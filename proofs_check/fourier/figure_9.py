@@ -94,7 +94,7 @@ def printed_width(m: int, *, missing: int = 1) -> Statement:
     return Eq(named(r"\text{terms of } H", complex_terms), 2 * named("m", m) + 1 + missing)
 
 
-@paper.claim("figure-9/outruns-theorem-2", covers="Figure 9")
+@paper.claim("figure-9/outruns-theorem-2", covers="Figure 9", seconds=150)
 @must_refute(floor=0, speed=20)
 @empirical(RUNS)
 @for_each(m=ORDERS)

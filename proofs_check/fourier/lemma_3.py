@@ -1,6 +1,7 @@
 """Lemma 3: each layer at least squares the distance to 1."""
 
 from proofs_check.fourier import paper
+from proofs_check.fourier._examples import HALF
 from proofs_check.fourier._iteration import gap_step, orbit, phi
 from proofs_check.fourier.lemma_1 import stays_inside
 from verify import (
@@ -34,7 +35,6 @@ from verify import (
     when,
 )
 
-HALF = Rational(1, 2)
 CUBIC, ROOT_OF_CUBIC = pi**2 / 6, pi / sqrt(6)
 
 

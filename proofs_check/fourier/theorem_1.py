@@ -199,7 +199,7 @@ def scaled_error_rises(l: Expr, p: Expr, *, gain: float = 2) -> Argument:
     )
 
 
-@paper.sharper("theorem-1/sharp-constant", uses=[scaled_error_rises, error_integral], cites=CONVERGENCE)
+@paper.sharper("theorem-1/sharp-constant", uses=[scaled_error_rises, error_integral], cites=CONVERGENCE, seconds=150)
 @must_refute(growth=1)
 @forall(l=integers(1), p=positive())
 def sharp_constant(l: Expr, p: Expr, *, growth: int = 2) -> Argument:

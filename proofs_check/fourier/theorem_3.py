@@ -14,6 +14,7 @@ from proofs_check.fourier._examples import (
     norm,
     series_constant,
 )
+from proofs_check.fourier._localisation import complex_terms, neuron_total
 from proofs_check.fourier.theorem_2 import ROUNDING, remainder_bound
 from verify import (
     And,
@@ -37,7 +38,6 @@ from verify import (
     open_interval,
     pi,
     positive,
-    rational_value,
     reals,
     sampled,
     sign,
@@ -181,10 +181,6 @@ def step_5_network(f: Case, L: int, *, skip: int = 1) -> Statement:
     return And(*(abs(gap(Rational(point))) < ROUNDING for point in ("-0.7", "0.01", "0.4")))
 
 
-def complex_terms(neurons: tuple[Neuron, ...]) -> int:
-    return sum(1 if rational_value(unit.frequency) == 0 else 2 for unit in neurons)
-
-
 @paper.claim("theorem-3/step-5-size", uses=[proposition_1.term_count], covers=["Theorem 3", "Figure 2"])
 @must_refute(even_extra=0)
 @for_each(f=PIECEWISE, W=[5, 6], L=[1, 7])
@@ -202,7 +198,7 @@ def step_5_size(f: Case, W: int, L: int, *, even_extra: int = 1) -> Statement:
         Eq(named(r"\text{depth}", network.depth), depth + 1),
         named(r"\text{hidden width}", max(sizes)) <= 2,
         Eq(named(r"\text{final width}", last), width + 4 * (m + 1) + extra),
-        Eq(named(r"\text{neurons}", sum(sizes) + last), depth + width + 1 + 4 * (m + 1) + extra),
+        Eq(neuron_total(network), depth + width + 1 + 4 * (m + 1) + extra),
     )
 
 

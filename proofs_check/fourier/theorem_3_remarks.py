@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._examples import BITS, HALF, HAT, JUMP, PIECEWISE, Case, largest_coefficient
+from proofs_check.fourier._localisation import complex_terms
 from proofs_check.fourier.theorem_2 import (
     ROUNDING,
     has_frequencies,
@@ -13,7 +14,7 @@ from proofs_check.fourier.theorem_2 import (
     shallow_frequencies,
 )
 from proofs_check.fourier.theorem_2 import bounded_coefficients as bounded_shallow_coefficients
-from proofs_check.fourier.theorem_3 import built, complex_terms, error, step_4_sign
+from proofs_check.fourier.theorem_3 import built, error, step_4_sign
 from verify import (
     And,
     Argument,

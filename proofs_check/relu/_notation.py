@@ -63,9 +63,15 @@ PROBLEMS: dict[str, dict[str, Any]] = {
         "delta": "1/20",
     },
     "a parabola and a line": {"planes": ["x = 0"], "cells": {"-": "x^2", "+": "2 + x"}, "delta": "1/20", "eps": "1/16"},
-    "three lines through a point, p = 3/2": {
+    "three lines through a point, p = 1": {
         "planes": ["x1 = 1/4", "x1 + x2 = 1/2", "x1 - 2*x2 = -1/4"],
         "cells": {"+**": "1 - x2", "-+*": "x1", "otherwise": "-1"},
+        "delta": "1/10",
+        "p": 1,
+    },
+    "two jumps close together, p = 3/2": {
+        "planes": ["x = 0", "x = 1/8"],
+        "cells": {"--": "x", "+-": "2", "++": "-x"},
         "delta": "1/10",
         "p": "3/2",
     },

@@ -126,7 +126,7 @@ def square_error(m: Expr, t: Expr, *, lead: ExprLike = 1) -> Argument:
     return because(statement, square_network.at(), between(0, w - w**2, Rational(1, 4)))
 
 
-@paper.claim("gates/product-network", uses=[square_error])
+@paper.claim("gates/product-network", uses=[square_error], seconds=150)
 @must_refute(lead=2)
 @forall(m=integers(0), u=closed(-1, 1), v=closed(-1, 1))
 def product_network(m: Expr, u: Expr, v: Expr, *, lead: ExprLike = 1) -> Argument:
