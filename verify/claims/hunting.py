@@ -30,8 +30,11 @@ class _Found(Exception):
 
 def hunt(strategy: Any, examine: Callable[[T], R | None], *, examples: int, seed: int, shrink: bool) -> R | None:
     """The finding for the simplest value drawn that has one. None means "not found", never "there is none"."""
+    from unittest.mock import patch
+
     import hypothesis
     from hypothesis import HealthCheck, Phase, Verbosity
+    from hypothesis.internal.constants_ast import Constants
 
     hypothesis.configuration.set_hypothesis_home_dir(Path(tempfile.gettempdir(), "verify-hypothesis"))
     findings: list[R] = []
@@ -53,6 +56,9 @@ def hunt(strategy: Any, examine: Callable[[T], R | None], *, examples: int, seed
             findings.append(finding)
             raise _Found
 
-    with suppress(_Found):
+    # Hypothesis mixes in literals from the modules loaded so far, and has no setting to stop that. The draws would
+    # then depend on which claims this worker had run before.
+    no_literals = patch("hypothesis.internal.conjecture.providers._get_local_constants", Constants, create=True)
+    with suppress(_Found), no_literals:
         search()
     return findings[-1] if findings else None
