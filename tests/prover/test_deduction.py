@@ -195,6 +195,7 @@ REFUSED = {
     "a start between two terms": (monotone_limit(limit(sin(pi * n) ** 2, n), 1, start=HALF), ""),
     "a fractional count": (because(iterate(sin, 0, x) ** 2 >= 0), "x in [0, 1]"),
     "a summand beside a substitution": (by_substitution(Eq(integral(2, x, 0, 2), integral(1, t, 0, 2) + 1), t), ""),
+    "a series that starts at its own counter's name": (monotone_limit(summation(1, k, n, oo), 1), "n in 0..oo"),
     "a limit at a jump": (falls_to_a_jump(lambda u: u / 2 + where(u > 0, 0, 1)), ""),
     "a limit at 0^0": (falls_to_a_jump(lambda u: u / 2 + 0 ** abs(u)), ""),
 }

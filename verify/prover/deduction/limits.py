@@ -28,7 +28,7 @@ def _sequence(formula: Expr, *around: Expr) -> tuple[Expr, Expr]:
         return index, body_at(node, index)
     if node.args[2] is not oo or is_infinite(node.args[1]):
         raise InputError(f"{formula} is not a limit, or a sum from a whole number to infinity")
-    index = bound_variable(Expr("limit", (node,), "n"), node.args[0], *around)
+    index = bound_variable(Expr("limit", (node,), "n"), node, node.args[0], *around)
     return index, node.with_args(*node.args[:2], index)
 
 
