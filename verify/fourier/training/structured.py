@@ -11,6 +11,7 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from verify.errors import InputError
 from verify.fourier.building.basis import Basis
@@ -54,6 +55,7 @@ class Structured:
             if value is not None:
                 limit.check(value)
 
+    @threadpool_limits.wrap(limits=1)  # the matrices are small, and BLAS threads would only wait for each other
     def fit(self, x: ArrayLike, y: ArrayLike, *, progress: Callable[[int, int], None] | None = None) -> Trained:
         """`progress` is called with the number of sizes tried so far, and a guess at their total."""
         xs, ys = checked(x, y)
