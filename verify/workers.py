@@ -13,7 +13,8 @@ from typing import Any, Self, TypeVar
 T = TypeVar("T")
 
 _ORPHAN_GRACE_SECONDS = 5
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Our matrices are small, so BLAS threads would spend their time waiting for each other.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class WorkerDied(RuntimeError):
@@ -39,7 +40,7 @@ def process_pool(jobs: int) -> Executor:
     import loky
 
     # loky would take a worker's caches for a leak, and restart it.
-    environment = {**_ONE_THREAD, "PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+    environment = {**ONE_THREAD, "PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
     return loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),), env=environment)
 
 

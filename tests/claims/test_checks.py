@@ -120,6 +120,7 @@ def test_doubles_are_cross_checked():
     ("statement", "domain", "cause"),
     [
         (lambda x: True, "[0, 1]", "not a statement"),
+        (lambda x, y: x < y, "[0, 1]", "do not match"),
         (lambda x: x == x, "[0, 1]", "Eq"),
         (lambda x: x < verify.variable("y"), "[0, 1]", "y has no domain"),
         (lambda x: x < 0, "[pi, 3]", "empty"),

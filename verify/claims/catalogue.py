@@ -123,7 +123,8 @@ def load_file(path: Path) -> ModuleType:
 def describe(failure: BaseException, source_file: str) -> str:
     """An exception in one line, with the place in the paper's own file."""
     lines = [frame.lineno for frame in traceback.extract_tb(failure.__traceback__) if frame.filename == source_file]
-    cause = str(failure) if isinstance(failure, InputError) else f"{type(failure).__name__}: {failure}"
+    kind = "" if isinstance(failure, InputError) else f"{type(failure).__name__}: "
+    cause = kind + str(failure).removeprefix(kind)
     return f"{cause} ({Path(source_file).name}, line {lines[-1]})" if lines else cause
 
 

@@ -61,7 +61,12 @@ class Claim(Entry):
 
     def stated(self, instance: Instance, planted: Mapping[str, Any]) -> tuple[Statement, Any]:
         """The statement for one instance, and the argument for it if the claim gives one."""
-        returned = self.function(**{**instance.values, **planted, **self.plan.variables()})
+        arguments = {**instance.values, **planted, **self.plan.variables()}
+        try:
+            inspect.signature(self.function).bind(**arguments)
+        except TypeError as failure:
+            raise InputError(f"the parameters do not match @forall, @for_each and @must_refute: {failure}") from None
+        returned = self.function(**arguments)
         argument = returned if hasattr(returned, "statement") else None
         statement = returned if argument is None else argument.statement
         if not isinstance(statement, Statement):

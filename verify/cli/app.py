@@ -5,6 +5,7 @@ import gc
 import importlib
 import io
 import json
+import os
 import pkgutil
 import re
 import sys
@@ -15,7 +16,7 @@ import typer
 
 from verify.cli import commands
 from verify.errors import InputError, NotReached
-from verify.workers import WorkerDied, collect_garbage_rarely
+from verify.workers import ONE_THREAD, WorkerDied, collect_garbage_rarely
 
 _OPTION = re.compile(r"--([a-z][-a-z]*(=.*)?)?|-h|-[mWLp]([0-9.,/]+|inf)?", re.DOTALL)
 
@@ -58,6 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     typed = sys.argv[1:] if arguments is None else arguments
     # A leading space makes "-x + 1" or "-0.5" a value and not an option.
     words = [f" {word}" if word.startswith("-") and not _OPTION.fullmatch(word) else word for word in typed]
+    os.environ.update({**ONE_THREAD, **os.environ})
     collect_garbage_rarely()
     atexit.register(gc.freeze)  # the last collection would only delay the exit
     if isinstance(sys.stdout, io.TextIOWrapper):

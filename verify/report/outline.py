@@ -161,6 +161,11 @@ class Outline:
         return [(verdict, self.results.counts[verdict]) for verdict in Verdict if self.results.counts[verdict]]
 
 
+def cause(result: ClaimResult) -> str:
+    """The reason, unless it only repeats the witness."""
+    return "" if result.evidence.witness and result.reason.startswith("violated") else result.reason
+
+
 def facts(result: ClaimResult) -> list[tuple[str, str]]:
     """The plain-text lines that every format shows under a statement."""
     evidence, claim = result.evidence, result.claim
@@ -170,7 +175,7 @@ def facts(result: ClaimResult) -> list[tuple[str, str]]:
         ("Place", ", ".join(places(claim))),
         ("Scope", evidence.scope),
         ("Method", evidence.method),
-        ("Reason", result.reason if result.reason != "violated" else ""),
+        ("Reason", cause(result)),
         ("Witness", str(evidence.witness or "")),
         ("Margin", evidence.margin),
         ("Samples", samples),

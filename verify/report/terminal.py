@@ -10,7 +10,7 @@ from rich.text import Text
 from verify.claims.paper import Claim
 from verify.claims.results import ClaimResult, Results
 from verify.formula.text import latex_as_text
-from verify.report.outline import KINDS, Outline, facts, rerun_command, summary
+from verify.report.outline import KINDS, Outline, cause, facts, rerun_command, summary
 from verify.verdict import Verdict
 
 _COLOURS = dict(zip(Verdict, ("green", "blue", "magenta", "yellow", "red", "reverse red"), strict=True))
@@ -61,15 +61,15 @@ def print_summary(results: Results) -> None:
     rows = [(_verdict(result.verdict), result.claim.id, _remark(result)) for result in listed]
     rows += [(_verdict(Verdict.ERROR), made.entry.id, made.failure) for made in results.exhibits if made.failure]
     _print_rows(rows, 3)
-    console.print(Text.assemble("\n", (outline.headline, "bold"), f" {outline.standfirst}"))
+    console.print(Text.assemble("\n", (outline.headline, "bold"), f" {outline.standfirst}".rstrip()))
     console.print(Text(", ").join(Text.assemble(f"{count} ", _verdict(verdict)) for verdict, count in outline.tally))
 
 
 def _remark(result: ClaimResult) -> str:
     if result.evidence.witness is None:
         return result.reason
-    cause = "false as printed" if result.claim.kind == "erratum" else result.reason
-    return f"{cause}; {'at ' * bool(result.evidence.witness.values)}{result.evidence.witness}".removeprefix("; ")
+    witness = f"{'at ' * bool(result.evidence.witness.values)}{result.evidence.witness}"
+    return "; ".join(filter(None, ["false as printed" * (result.claim.kind == "erratum"), witness, cause(result)]))
 
 
 def details(result: ClaimResult) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
 
 from verify.errors import InputError
 from verify.fourier.network import FourierNetwork, Layer
@@ -73,6 +74,7 @@ class Sampling:
             steps if self.steps is None else self.steps,
         )
 
+    @threadpool_limits.wrap(limits=1)
     def fit(self, x: ArrayLike, y: ArrayLike, *, progress: Callable[[int, int], None] | None = None) -> Trained:
         """`progress` is called with the number of layers done, and the most that there will be."""
         xs, ys = checked(x, y)
