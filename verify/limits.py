@@ -34,6 +34,7 @@ class Limit:
 FORMULA_LENGTH = Limit("the formula's length in characters", 20_000)
 FORMULA_NESTING = Limit("the formula's nesting of brackets, powers and functions", 100)
 FORMULA_DEPTH = Limit("the formula's longest chain of operations", 400)
+FORMULA_SIZE = Limit("the formula's number of operations, written out in full", 100_000)
 EXPONENT = Limit("the size of an exponent", 1_000_000)
 NUMBER_DIGITS = Limit("the number of digits in an exact constant", 20_000)
 REPETITIONS = Limit("the number of terms or steps to evaluate", 100_000)

@@ -7,7 +7,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import InputError, parse, parse_domain, parse_interval, parse_statement, to_latex, to_text
-from verify.formula import UNARY_FUNCTIONS, E, apply, number, pi, rational_value, relation, variable, where
+from verify.formula import (
+    UNARY_FUNCTIONS,
+    E,
+    apply,
+    as_domains,
+    number,
+    pi,
+    rational_value,
+    relation,
+    side_conditions,
+    variable,
+    where,
+)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +48,11 @@ from verify.formula import UNARY_FUNCTIONS, E, apply, number, pi, rational_value
         ("𝑥⁻¹ + ½", "x^(-1) + 1/2"),
         ("10⁻³⁰", "10^(-30)"),
         ("x₁\u00a0+\u2009δ", "x1 + delta"),
+        ("xⁿ⁺¹ + 2ⁿ⁻¹", "x^(n + 1) + 2^(n - 1)"),
+        ("xᵏ e⁻ᵗ", "x^k*E^(-t)"),
+        ("xₙy", "x_n*y"),
+        ("sin x/x + sin x/cos x", "sin(x)/x + sin(x)/cos(x)"),
+        ("√2(x + 1)/y", "sqrt(2)*(x + 1)/y"),
         ("⌊x⌋", "floor(x)"),
         ("e^{-x}", "E^(-x)"),
         ("Max(x, 1, 2)", "max(max(x, 1), 2)"),
@@ -71,6 +88,13 @@ def test_known_variables_split_names_and_shadow_e():
         ("x/2pi", "add brackets"),
         ("e^2x", "add brackets"),
         ("sin x/2", "add brackets"),
+        *((typed, "add brackets") for typed in ("sin 1/x", "sin 2*x", "sin 2(x + 1)", "sin 2√x", "sin x(1 - x)")),
+        ("cos pi x/n", "add brackets"),
+        ("x^απ", "add brackets"),
+        ("xₙ₊₁", "subscript"),
+        ("logₐ(x)", "unknown function"),
+        ("frac(" * 40 + "x" + ")" * 40, "written out"),
+        ("min(" + "x, " * 1000 + "x)", "chain"),
         ("sin^-1(x)", "inverse"),
         ("0,5", "point"),
         ("1 000", "two numbers"),
@@ -118,6 +142,7 @@ def test_numbers_past_pythons_digit_limit_print_and_parse():
         ("x > 0", "(0, oo)"),
         ("y > 0, n in 0..oo and x in [0, 1]", "[0, 1]"),
         ("x, y >= 0", "[0, oo)"),
+        ("0 < x, y > 1", "(0, oo)"),
         ("1 >= x", "(-oo, 1]"),
         ("−π/2 ≤ x < 0", "[-pi/2, 0)"),
         ("x in {1, ..., 5}", "integers [1, 5]"),
@@ -141,12 +166,20 @@ def test_domains_read_as_people_type_them(typed, clean):
         ("x in [0, 1], x in [0, 2]", "two domains"),
         ("pi in [0, 1]", "constant"),
         ("[0, 1]", "x in"),
+        ("0 < x, y < 1", "each variable"),
+        ("1 >= x, y, z >= 0", "each variable"),
+        ("x in 0.0..1.0", "whole numbers"),
+        ("e in [0, 1], x in [0, e]", "both a variable and a constant"),
         ("x in [0, 9^9^9^9]", "exponent"),
     ],
 )
 def test_bad_domains_name_their_cause(typed, cause):
     with pytest.raises(InputError, match=cause):
-        parse_domain(typed)
+        as_domains(typed)
+
+
+def test_conditions_of_nested_implications_are_found_once_each():
+    assert len(side_conditions(parse_statement("x > 0 implies " * 60 + "log(x) > 0"))) == 1
 
 
 def grow(parts):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 
 from verify.errors import InputError
-from verify.formula.functions import ONE, ZERO, cos, cosh, exp, log, pi, sign, sin, sinh, sqrt, where
+from verify.formula.functions import ONE, ZERO, cos, cosh, exp, log, oo, pi, sign, sin, sinh, sqrt, where
 from verify.formula.rewriting import fresh_name, substitute
 from verify.formula.tree import BINDERS, Expr, ExprLike, Node, as_expr, fold, number, variable
 
@@ -17,6 +17,8 @@ def iterate(step: Callable[[Expr], Expr], start: ExprLike, times: ExprLike) -> E
     >>> iterate(lambda y: y / 2, 1, variable("n"))
     iterate(t -> t/2, 1, n)
     """
+    if not {start, times}.isdisjoint((oo, -oo)):
+        raise InputError("an iteration has a finite start and count; for its limit write limit(iterate(f, y, n), n)")
     placeholder = f"?{next(_placeholders)}"
     body = as_expr(step(variable(placeholder)))
     bound = fresh_name("t", body.variables)

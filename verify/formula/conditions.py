@@ -51,23 +51,20 @@ def _own_conditions(node: Node) -> Iterator[Statement]:
         case "pow":
             yield from _power_conditions(*args)
         case "if":
-            yield from _guarded(args[0], args[1])
-            yield from _guarded(Not(args[0]), args[2])
-        case "and" | "implies":
+            yield from _guarded(args[0], side_conditions(args[1]))
+            yield from _guarded(Not(args[0]), side_conditions(args[2]))
+        case "and" | "or" | "implies":
             for index in range(1, len(args)):
-                if side_conditions(args[index]):
-                    yield from _guarded(And(*args[:index]), args[index])
-        case "or":
-            for index in range(1, len(args)):
-                yield from _guarded(Not(Or(*args[:index])), args[index])
+                if conditions := side_conditions(args[index]):
+                    yield from _guarded(Not(Or(*args[:index])) if node.op == "or" else And(*args[:index]), conditions)
         case "iterate" | "sum" | "integral" | "limit":
             raise InputError(f"where {node} is defined cannot be read from its form; it needs an argument")
         case "infinity":
             raise InputError(f"{oo} is not a real number")
 
 
-def _guarded(guard: Statement, part: Node) -> Iterator[Statement]:
-    return (Implies(guard, condition) for condition in side_conditions(part))
+def _guarded(guard: Statement, conditions: list[Statement]) -> Iterator[Statement]:
+    return (Implies(guard, condition) for condition in conditions)
 
 
 def _power_conditions(base: Expr, exponent: Expr) -> Iterator[Statement]:

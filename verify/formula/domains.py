@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from verify.errors import InputError
 from verify.formula.constants import rational_value
-from verify.formula.functions import And, oo
-from verify.formula.parser import SUM, Parser
-from verify.formula.tree import Expr, ExprLike, Statement, as_expr, number, relation
+from verify.formula.functions import And, E, oo
+from verify.formula.parser import SUM, Parser, within_limits
+from verify.formula.tree import Expr, ExprLike, Statement, as_expr, number, postorder, relation
 from verify.formula.vocabulary import FUNCTIONS, INFINITIES
 
 End = ExprLike | None
@@ -136,7 +136,11 @@ def as_domains(on: str | Iterable[str] | Mapping[str, Interval | str]) -> dict[s
     if isinstance(on, Mapping):
         return _without_repeats([(name, _as_interval(name, span)) for name, span in on.items()])
     texts = [on] if isinstance(on, str) else on
-    return _without_repeats([pair for text in texts for pair in parse_domain(text).items()])
+    domains = _without_repeats([pair for text in texts for pair in parse_domain(text).items()])
+    ends = (end for span in domains.values() for end in (span.lower, span.upper) if end is not None)
+    if "e" in domains and any(E in postorder(end) for end in ends):
+        raise InputError("e is both a variable and a constant in an end; rename it, or write the constant as exp(1)")
+    return domains
 
 
 def _as_interval(name: str, span: Interval | str) -> Interval:
@@ -178,6 +182,8 @@ def _inequalities(parser: Parser) -> list[tuple[str, Interval]]:
         terms.append(_typed_end(parser))
     if len({sign[0] for sign in signs}) != 1:
         parser.fail(usage)
+    if len(terms) == 2 and terms[1].op == "variable" and _lists_more(parser, signs[0][0]):
+        parser.fail('does each bound hold for each variable? Write "x, y in (0, 1)", or "x > 0, y < 1"')
     if signs[0][0] == ">":
         terms, signs = terms[::-1], signs[::-1]
     if len(terms) == 2:
@@ -186,6 +192,14 @@ def _inequalities(parser: Parser) -> list[tuple[str, Interval]]:
         parser.fail(usage)
     lower_open, upper_open = ("=" not in sign for sign in signs)
     return [(terms[1].payload, Interval(_end(terms[0], -oo), _end(terms[2], oo), lower_open, upper_open))]
+
+
+def _lists_more(parser: Parser, direction: str) -> bool:
+    """Whether names and a second bound follow, as after the x of 0 < x, y < 1."""
+    ahead = 0
+    while parser.peek(ahead).kind == "," and parser.peek(ahead + 1).kind == "name":
+        ahead += 2
+    return ahead > 0 and parser.peek(ahead).kind in (direction, f"{direction}=")
 
 
 def _interval(parser: Parser) -> Interval:
@@ -208,17 +222,23 @@ def _interval(parser: Parser) -> Interval:
 def _whole_range(parser: Parser) -> Interval:
     """1..10, {1..10} or {1, ..., 10}."""
     braced = parser.accept("{")
-    lower = _typed_end(parser)
+    lower = _whole_end(parser)
     parser.accept(",")
     if not parser.accept(".."):
         parser.fail("an interval is written [0, 1], (0, oo) or, for whole numbers, 1..10")
     parser.accept(",")
-    upper = _typed_end(parser)
+    upper = _whole_end(parser)
     if braced:
         parser.expect("}")
-    if any(end.op == "number" and end.payload.denominator != 1 for end in (lower, upper)):
-        parser.fail("a..b is a range of whole numbers; an interval of reals is written [a, b]")
     return integers(lower, upper)
+
+
+def _whole_end(parser: Parser) -> Expr:
+    first = parser.next
+    end = _typed_end(parser)
+    if "." in parser.text[first.start : parser.next.start] or (end.op == "number" and end.payload.denominator != 1):
+        parser.fail("a..b is a range of whole numbers; an interval of reals is written [a, b]", first)
+    return end
 
 
 def _typed_end(parser: Parser) -> Expr:
@@ -228,6 +248,4 @@ def _typed_end(parser: Parser) -> Expr:
         if signed:
             parser.take()
         return -oo if negative else oo
-    end = parser.formula(SUM)
-    rational_value(end)  # holds it to the size limits
-    return end
+    return within_limits(parser.formula(SUM))

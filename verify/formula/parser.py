@@ -11,9 +11,9 @@ from verify.errors import InputError
 from verify.formula.constants import rational_value, read_decimal
 from verify.formula.functions import And, Piecewise, oo, where
 from verify.formula.tokens import Token, error_at, tokenize
-from verify.formula.tree import Expr, Node, Statement, apply, connect, number, relation, variable
+from verify.formula.tree import Expr, Node, Statement, apply, connect, fold, number, relation, variable
 from verify.formula.vocabulary import CONNECTIVE_FUNCTIONS, CONSTANTS, FUNCTIONS, INFINITIES, RELATION_FUNCTIONS
-from verify.limits import FORMULA_DEPTH, FORMULA_NESTING
+from verify.limits import FORMULA_DEPTH, FORMULA_NESTING, FORMULA_SIZE
 
 N = TypeVar("N", bound=Node)
 
@@ -57,6 +57,14 @@ def parse_statement(text: str, variables: Collection[str] | None = None) -> Stat
     return parser.finish(parser.statement(CHOICE))
 
 
+def within_limits(root: N) -> N:
+    """The formula, unless it is too large. A function such as frac repeats its argument, so short text can be."""
+    FORMULA_DEPTH.check(root.depth)
+    FORMULA_SIZE.check(fold(root, lambda _, sizes: 1 + sum(sizes)))
+    rational_value(root)  # holds every constant to its limits
+    return root
+
+
 class Parser:
     def __init__(self, text: str, variables: Collection[str] | None = None) -> None:
         self.text, self._tokens = tokenize(text)
@@ -92,8 +100,7 @@ class Parser:
             self.fail("unexpected ','; decimals are written with a point")
         if self.next.kind != "end":
             self.fail(f"unexpected {self.next.text!r}")
-        rational_value(result)  # holds every constant to the size limits
-        return result
+        return within_limits(result)
 
     def formula(self, level: int) -> Expr:
         start = self.next
@@ -157,7 +164,8 @@ class Parser:
     def _power(self, base: Expr) -> Expr:
         bracketed = self.next.kind in _CLOSERS
         exponent = self.formula(SIGN)
-        if not (bracketed or base.variables or self.next.after_space) and self.next.kind == "name":
+        is_monomial = base.variables and not exponent.variables  # x^2y
+        if not (bracketed or is_monomial or self.next.after_space) and self.next.kind == "name":
             self.fail("a^bc could be (a^b)*c or a^(b*c); add brackets or a *")
         return base**exponent
 
@@ -258,15 +266,23 @@ class Parser:
 
     def _bare_argument(self, function: Token) -> Expr:
         """As in print: sin 2x cos x is sin(2x) cos(x), and the root sign covers one factor."""
-        argument = self.formula(SIGN)
+        argument, is_root = self.formula(SIGN), function.text in ("sqrt", "cbrt")
         while self.next.kind == "name" and self.next.text.lower() not in FUNCTIONS:
-            if function.text in ("sqrt", "cbrt"):
+            if is_root:
                 self.fail("how far does the root reach? Add brackets")
             argument *= self.formula(POWER)
-        divides_by_number = self.next.kind == "/" and self.peek(1).kind == "number"
-        if divides_by_number and function.text not in ("sqrt", "cbrt"):
-            self.fail(f"{function.text} a/b could be {function.text}(a)/b or {function.text}(a/b); add brackets")
+        if not is_root and self._may_continue(argument):
+            self.fail(f"how far does the argument of {function.text} reach? To show it, add brackets")
         return argument
+
+    def _may_continue(self, argument: Expr) -> bool:
+        """Whether what follows could belong to it, as in sin 1/x, sin 2*x and sin x(1 - x), but not sin x/x."""
+        if not argument.variables:
+            return self.next.kind in ("*", "/") or self._factor_follows()
+        divisor = self.peek(1).text
+        return self.next.kind == "(" or (
+            self.next.kind == "/" and divisor not in argument.variables and divisor.lower() not in FUNCTIONS
+        )
 
     def _piecewise(self) -> Expr:
         self.expect("(")
@@ -279,6 +295,4 @@ class Parser:
             if not self.accept(","):
                 break
         self.expect(")" if pieces else "(")
-        result = Piecewise(*pieces)
-        FORMULA_DEPTH.check(result.depth)
-        return result
+        return Piecewise(*pieces)

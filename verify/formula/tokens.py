@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import groupby
 
 from verify.errors import InputError
 from verify.limits import FORMULA_LENGTH
@@ -30,8 +31,7 @@ _SIGNS = {
     "⌉": ")",
     "ℓ": "l",
 }
-_SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿˣ]+")
-_VULGAR_FRACTION = re.compile("([0-9]*)([¼-¾⅐-⅞])")
+_VULGAR_FRACTION = re.compile("(?<![0-9])([0-9]*)([¼-¾⅐-⅞])")
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
       | (?P<name>[A-Za-z][A-Za-z0-9_]*|π|[{"".join(GREEK)}][0-9_]*)
@@ -61,7 +61,7 @@ def tokenize(typed: str) -> tuple[str, list[Token]]:
     if not isinstance(typed, str):
         raise InputError(f"a formula is text, not {type(typed).__name__}")
     FORMULA_LENGTH.check(len(typed))
-    text = _SUPERSCRIPT.sub(r"^(\g<0>)", typed)
+    text = "".join(_on_the_line("".join(run), place) for place, run in groupby(typed, _place))
     text = _VULGAR_FRACTION.sub(lambda match: f"({match[1]}+{match[2]})" if match[1] else f"({match[2]})", text)
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans(_SIGNS))
     tokens: list[Token] = []
@@ -74,6 +74,21 @@ def tokenize(typed: str) -> tuple[str, list[Token]]:
             tokens.append(_token(match, after_space))
         position, after_space = match.end(), match.lastgroup == "space"
     return text, [*tokens, Token("end", "", len(text), after_space)]
+
+
+def _place(sign: str) -> str:
+    return unicodedata.decomposition(sign).partition(" ")[0]
+
+
+def _on_the_line(run: str, place: str) -> str:
+    """Raised or lowered signs, marked as such: Unicode's normal form alone would make a factor of the k in xᵏ."""
+    if place == "<super>":
+        return f"^({run})"
+    if place != "<sub>" or run.isdigit():
+        return run
+    if not run.isalnum():
+        raise InputError(f"the subscript {run} cannot be part of a name; give the variable a plain one, such as x1")
+    return f"_{run} "
 
 
 def _token(match: re.Match[str], after_space: bool) -> Token:

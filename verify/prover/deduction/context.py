@@ -46,7 +46,7 @@ class Context:
         self.define(statement)
         return self.assume(statement)
 
-    def introduce(self, **domains: Interval) -> Context:
+    def introduce(self, /, **domains: Interval) -> Context:
         """Arbitrary new values for these names. What was known of the old ones is forgotten."""
         kept = tuple(fact for fact in self.facts if fact.variables.isdisjoint(domains))
         inner = replace(self, domains={**self.domains, **domains}, facts=kept)

@@ -40,7 +40,7 @@ class Lemma:
     argument: Argument
     domains: Mapping[str, Interval]
 
-    def at(self, **values: ExprLike) -> Step:
+    def at(self, /, **values: ExprLike) -> Step:
         """The lemma at particular values. Variables left out keep their names."""
         if unknown := values.keys() - self.domains.keys():
             raise InputError(f"the lemma has no variable {min(unknown)}")

@@ -16,7 +16,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic.base import Undefined, Unresolved
 from verify.arithmetic.exact.forms import Form, atom_expr
 from verify.arithmetic.exact.polynomials import Polynomial
 from verify.formula import Expr, Interval, Or, Statement
@@ -32,7 +31,7 @@ def check_refutation(branch: Branch, proof: Any) -> None:
     """Raises `Rejected` unless the proof shows that the hypotheses cannot all hold."""
     try:
         _check(branch, proof)
-    except (LookupError, TypeError, ValueError, ZeroDivisionError, Undefined, Unresolved) as failure:
+    except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as failure:
         raise Rejected(f"a step of the deduction cannot be followed: {failure}") from failure
 
 
