@@ -34,7 +34,7 @@ def error_beyond(approximation: Any, radius: Expr) -> Expr:
     ]
     larger = verify.Enclosure(max(side.lower for side in sides), max(side.upper for side in sides))
     name = "F" if approximation.theorem else "s"
-    return enclosed(rf"\sup_{{|x| \ge {verify.to_latex(radius)}}} |f - {name}|", larger)
+    return enclosed(rf"\sup_{{|x| \ge {radius}}} |f - {name}|", larger)
 
 
 def layer_widths(count: int, L: int) -> Expr:

@@ -181,7 +181,7 @@ def estimator_variance(transform: tuple[str, str], *, power: int = 1) -> Stateme
     def measured(latex: str, integrand: Expr) -> Expr:
         return enclosed(latex, measure.integral(substitute(integrand, {"omega": parse("x")}), digits=6))
 
-    mass = measured(r"\int |\hat f|", modulus)
+    mass = measured(r"\|\hat f\|_1", modulus)
     bounds = [
         measured(rf"\int |\hat f|^2 / p_{{1,{index}}}", modulus**2 / parse(density))
         for index, density in enumerate(DENSITIES.values(), 1)

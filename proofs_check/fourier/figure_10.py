@@ -121,8 +121,8 @@ def true_error_stays(*, least: ExprLike = 1e-6) -> Statement:
 @must_refute(L=15)
 @for_each(L=(16, 17))
 def grid_collapse(L: int) -> Statement:
-    r"""Figure 10's sudden drop needs no better frequencies. On its 10,000 test points the untrained network (8)-(9) has
-    an MSE under $10^{-18}$ from depth 16, while its true mean square at depth 17 is $3.6 \cdot 10^{-6}$.
+    r"""The sudden drop needs no better frequencies. On the 10,000 test points the untrained network (8)-(9) has
+    an MSE under $10^{-18}$ at depths 16 and 17, while its true mean square at 17 is $3.6 \cdot 10^{-6}$.
 
     Once the transition is narrower than the spacing, each layer cubes the error at the nearest points (Lemma 3). The
     network is odd and increasing, so the MSE is at most the first expression: the two points nearest the jump, and all

@@ -135,7 +135,7 @@ def no_depth_suffices(L: Expr) -> Statement:
 @paper.erratum("figure-11/fixed-width-rate", corrected=width_term_stays, uses=[no_depth_suffices], covers="Figure 11")
 @for_each(L=(80, 200))
 def fixed_width_rate(L: int) -> Statement:
-    r"""Theorem 3 does not predict Figure 11's reference rate, an MSE of $O(2^{-L})$ at a fixed width: its own network
+    r"""Theorem 3 does not predict the reference rate, an MSE of $O(2^{-L})$ at a fixed width: its own network
     stalls at $3.9 \cdot 10^{-9}$.
 
     That is for (29) with $m = 1$ and $W = 40$, and is half the squared norm, $7.8 \cdot 10^{-9}$. The witness is for

@@ -36,7 +36,7 @@ DEPTHS = (5, 20)
 
 @cache
 def gibbs_constant() -> Expr:
-    return enclosed(r"\tfrac{2}{\pi}\operatorname{Si}(\pi)", measure.integral("2/pi * sin(x)/x", on="[0, pi]"))
+    return enclosed(r"(2/\pi)\operatorname{Si}(\pi)", measure.integral("2/pi * sin(x)/x", on="[0, pi]"))
 
 
 @paper.claim("figure-3/equal-counts", covers="Figure 3")

@@ -59,7 +59,7 @@ def support_length(L: int, *, ratio: float = 0.55) -> Statement:
 @must_refute(m=1)
 @for_each(m=(2, 3, 4))
 def overshoot_stays(m: int) -> Statement:
-    """Figure 6 has $m = 1$, which happens to pass the jump of (29) cleanly. For $m = 2, 3, 4$ the overshoot is still
+    """The paper plots $m = 1$, which happens to pass the jump of (29) cleanly. For $m = 2, 3, 4$ the overshoot is still
     between 0.15 and 0.55 at depth 40.
 
     That is no lower than at depth 7, and more than the 0.09 of the Fourier series. The paper claims only that the

@@ -37,7 +37,7 @@ def term_count(W: Expr, *, m: int = 4) -> Statement:
 @must_refute(power=1)
 @for_each(W=WIDTHS)
 def series_rate(W: int, *, power: float = 0.5) -> Statement:
-    """The Fourier series converges algebraically: with $N$ terms its error is close to $\\sqrt{2/N}/\\pi$."""
+    """The Fourier series $s$ converges algebraically: with $N$ terms its error is close to $\\sqrt{2/N}/\\pi$."""
     terms = named("N", SERIES_EXTRA + W)
     return abs(norm("f - s", widths.series_error(JUMP, W)) / (sqrt(2) / pi * terms**-power) - 1) <= 0.01
 
@@ -46,7 +46,11 @@ def series_rate(W: int, *, power: float = 0.5) -> Statement:
 @must_refute(spare=-1)
 @for_each(m=ORDERS)
 def least_depth(m: int, *, spare: int = 0) -> Statement:
-    """At $W = 640$ the depth term falls to a tenth of the width term at depth 52, 73, 87 and 104, for $m = 1$ to 4."""
+    r"""At $W = 640$ the depth term falls to a tenth of the width term at depth 52, 73, 87 and 104, for $m = 1$ to 4.
+
+    In the notation of Theorem 3 the width term is $\|r - R_W\|_2$. The depth term is $\|q - Q_L\|_2$, with
+    $Q_L = Z_L + H(Z_L)$.
+    """
     return widths.is_least_depth(JUMP, m, (52, 73, 87, 104)[m - 1] + spare)
 
 
@@ -101,7 +105,7 @@ def slopes(m: int, *, L: int = AMPLE_DEPTH, offset: float = 1.5) -> Statement:
 @must_refute(seam=False)
 @for_each(m=ORDERS, W=wider((160, 640, 2560), thorough=(320, 1280, 10240)))
 def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
-    r"""The slope $-m - 3/2$ that Figure 7 observes has a formula: the width term is
+    r"""The observed slope $-m - 3/2$ has a formula: the width term is
     $\sqrt{(J_0^2 + J_1^2)/(2m+3)}\, \pi^{-m-2} (K - 1/2)^{-m-3/2}$ to a relative $3/K$, where
     $K = \lfloor W/2 \rfloor + 1$ and $J_0$, $J_1$ are the jumps of the periodic remainder's derivative $g^{(m+1)}$.
 

@@ -48,7 +48,7 @@ def support_halves(L: int, *, outer: int = 3) -> Statement:
 @must_refute(power=0.5)
 @for_each(W=WIDTHS)
 def series_rate(W: int, *, power: float = 1.5) -> Statement:
-    """The Fourier series converges algebraically, like $N^{-3/2}$ with $N$ terms."""
+    """The Fourier series $s$ converges algebraically, like $N^{-3/2}$ with $N$ terms."""
     asymptote = 8 / (sqrt(3) * pi**2) * named("N", SERIES_EXTRA + W) ** -power
     return abs(norm("f - s", widths.series_error(HAT, W)) / asymptote - 1) <= 0.04
 

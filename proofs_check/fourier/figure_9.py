@@ -5,14 +5,13 @@ from itertools import pairwise
 from operator import lt
 
 from proofs_check.fourier import paper
-from proofs_check.fourier._examples import HALF, SECTION_5_3, exact_mse
+from proofs_check.fourier._examples import HALF, SECTION_5_3, exact_mse, norm
 from proofs_check.fourier._training import (
     DIGITS,
     Measured,
     answer,
     findings,
     fitted,
-    mean_square,
     observed,
     scientific,
 )
@@ -28,7 +27,6 @@ from verify import (
     Statement,
     Table,
     empirical,
-    enclosed,
     for_each,
     fourier,
     lp_norm,
@@ -67,7 +65,7 @@ def mse_is_half(L: int, M: int, *, factor: ExprLike = HALF) -> Statement:
     It is a Riemann sum divided by the interval's length, 2. For the sign network the squared error has total
     variation 2, so the two differ by at most $2/M$.
     """
-    squared_norm = 2 * mean_square(fourier.sign_error(L, digits=10))
+    squared_norm = norm("f - F", fourier.sign_error(L, digits=10)) ** 2
     return abs(exact_mse(fourier.sign_network(L), "sign(x)", M) - factor * squared_norm) <= Rational(2, M)
 
 
@@ -79,7 +77,7 @@ def mse_limit(M: int) -> Statement:
     If $f - F = 1$ the MSE is 1 for every $M$, and so in the limit, while the squared norm is 2.
     """
     zero = fourier.FourierNetwork([fourier.Layer(x=[fourier.Neuron(1)])])
-    return Eq(exact_mse(zero, "1", M), enclosed(r"\|f - F\|_2", lp_norm("1", digits=DIGITS)) ** 2)
+    return Eq(exact_mse(zero, "1", M), norm("f - F", lp_norm("1", digits=DIGITS)) ** 2)
 
 
 @paper.wording("figure-9/printed-width", covers="Figure 9")

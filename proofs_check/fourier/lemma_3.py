@@ -35,7 +35,7 @@ from verify import (
     when,
 )
 
-CUBIC, ROOT_OF_CUBIC = pi**2 / 6, pi / sqrt(6)
+CUBIC, ROOT_OF_CUBIC = pi**2 / 6, named("c", pi / sqrt(6))
 
 
 @paper.claim("lemma-3/gap-recursion", covers="Lemma 3")
@@ -109,7 +109,7 @@ def upper_branch(e: Expr) -> Argument:
 @must_refute(e=closed(-1, 1))
 @forall(e=closed(0, 1))
 def lower_bound(e: Expr) -> Argument:
-    r"""The proof takes the lower bound from $\phi(e) \le 1$. It needs $\phi(1 - e) \le 1$, which (16) also gives."""
+    r"""For $\tilde\phi(e) \ge 0$ the proof cites $\phi(e) \le 1$. It needs $\phi(1 - e) \le 1$, also from (16)."""
     return because((phi(1 - e) <= 1) & (gap_step(e) >= 0), stays_inside.at(y=1 - e), gap_recursion.at())
 
 
@@ -159,7 +159,7 @@ def cubic_rate(l: Expr, y: Expr, *, c: Expr = ROOT_OF_CUBIC) -> Argument:
 @must_refute(q=closed(2, 3))
 @forall(q=open_interval(2, None))
 def best_exponent(q: Expr) -> Argument:
-    r"""In the one-step bound $\tilde\phi(e) \le e^2$ of Lemma 3, no exponent $q > 2$ works on all of $[0, 1]$.
+    r"""In the one-step bound $\tilde\phi(e) \le e^2$, no exponent $q > 2$ works on all of $[0, 1]$.
 
     It fails at $e = 1 - h(q)$.
     """

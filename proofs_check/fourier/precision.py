@@ -91,7 +91,7 @@ def _extreme(pick: Callable[..., Fraction], exponents: Sequence[Enclosure], rate
     """The least or greatest, past the first layer, of the power over rate^(l - 1)."""
     scales = [(as_expr(rate).payload ** steps, value) for steps, value in enumerate(exponents)][1:]
     ends = (pick(getattr(value, end) / scale for scale, value in scales) for end in ("lower", "upper"))
-    ratio = rf"\frac{{\log\varepsilon_\ell}}{{{rate}^{{\ell-1}} \log\varepsilon_1}}"
+    ratio = rf"\log \varepsilon_\ell / ({rate}^{{\ell-1}} \log \varepsilon_1)"
     return enclosed(rf"\{pick.__name__}_{{2 \le \ell \le {DEPTH}}} {ratio}", Enclosure(*ends))
 
 
@@ -116,7 +116,7 @@ def in_mpmath(start: Fraction, *, slowest: float = 2, fastest: float = 3) -> Sta
 @must_refute(slowest=2.000001)
 @for_each(start=STARTS)
 def in_balls(start: Fraction, *, slowest: float = 2) -> Statement:
-    """The same powers, enclosed in ball arithmetic."""
+    r"""In ball arithmetic too, the gap is the first gap to a power between $2^{\ell-1}$ and $3^{\ell-1}$."""
     return _bracketed(enclosed_exponents(start), slowest, 3)
 
 

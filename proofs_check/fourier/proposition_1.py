@@ -161,7 +161,7 @@ def parseval(g: str, W: int, *, factor: int = 2) -> Statement:
 @paper.erratum("proposition-1/parseval", corrected=parseval, covers="Proposition 1")
 @for_each(g=["cos(pi*x)"], W=[1])
 def parseval_as_printed(g: str, W: int) -> Statement:
-    r"""Parseval's identity in the proof of Proposition 1 lacks a factor 2, and $C_m$ a $\sqrt 2$. The rate stands."""
+    r"""Parseval's identity in the proof lacks a factor 2, and so $C_m$ a factor $\sqrt 2$. The rate stands."""
     return Eq(series_error(g, W, 15) ** 2, _tail(g, W))
 
 
@@ -317,7 +317,7 @@ def term_count_as_printed(W: Expr) -> Statement:
 @for_each(g=PERIODIC)
 def sharp_rate(g: Case, *, shift: int = 0) -> Statement:
     r"""The truncation error is at most $(\pi K)^{-m} \|g^{(m)}\|_2$ with $K = \lfloor W/2 \rfloor + 1$, so $W^{-m}$ can
-    replace $W^{1/2-m}$ in Proposition 1 and Theorems 2 and 3.
+    replace $W^{1/2-m}$ here and in Theorems 2 and 3.
 
     This is the rate that the paper's own text quotes. The bound on each dropped mode is proved; the verdict rests on
     certified errors of the listed functions at $W$ = 1, 2, 5 and 12.

@@ -203,7 +203,7 @@ def scaled_error_rises(l: Expr, p: Expr, *, gain: float = 2) -> Argument:
 @must_refute(growth=1)
 @forall(l=integers(1), p=positive())
 def sharp_constant(l: Expr, p: Expr, *, growth: int = 2) -> Argument:
-    r"""The rate of Theorem 1 is exact: $2^\ell \|\operatorname{sgn} - f_\ell\|_p^p$ rises to a limit $K_p$, the best
+    r"""The rate (14) is exact: $2^\ell \|\operatorname{sgn} - f_\ell\|_p^p$ rises to a limit $K_p$, the best
     constant in place of $4/p$."""
     best = named("K_{#1}", limit(2**n * error(n, p), n), p)
     scaled = [growth**depth * error(depth, p) for depth in (l, l + 1)]

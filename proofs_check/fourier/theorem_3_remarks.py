@@ -78,8 +78,7 @@ def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
 @paper.erratum("theorem-3/coefficient-bound", corrected=bounded_coefficients, covers="Theorem 3")
 @for_each(f=[OWN_INTERPOLANT])
 def coefficient_bound_as_printed(f: Case) -> Statement:
-    r"""The coefficient bound $\max(d_m, d'_m, 1)$ that closes the proof of Theorem 3 leaves out the Hermite part of
-    $R_W$.
+    r"""The coefficient bound $\max(d_m, d'_m, 1)$ that closes the proof leaves out the Hermite part of $R_W$.
 
     Here $d_m$ is that of Step 1, and $d'_m = \|g\|_\infty$ is taken from the proof
     of Theorem 2, the only place that defines it for coefficients. Step 3 already names the right bound, $D_{R,m}$, so
@@ -190,8 +189,7 @@ def width_convention(m: int, W: int, *, branches: int = 1) -> Statement:
 @must_refute(saved=1)
 @for_each(f=PIECEWISE, W=[1, 6, 11])
 def real_neurons(f: Case, W: int, *, saved: int = 0) -> Statement:
-    """For a real target, the $R_W$ of Theorem 3 needs only $\\lfloor W/2 \\rfloor + m + 2$ real neurons,
-    and its $H$ only $m + 1$.
+    """For a real target, $R_W$ needs only $\\lfloor W/2 \\rfloor + m + 2$ real neurons and $H$ only $m + 1$.
 
     The complex terms come in conjugate pairs, and one neuron of (3) or (4) holds a pair. That about halves the final
     layer, and keeps it within the printed width for even $W$ too.

@@ -108,7 +108,7 @@ def support(delta: Expr, *, halves: ExprLike = 1) -> Argument:
 @must_refute(c=4)
 @forall(delta=WIDTHS)
 def theorem_gates(delta: Expr, *, c: ExprLike = 2) -> Argument:
-    r"""Example 1 uses a gate of its own; the theorem's gates give the squared error $2\delta/3$, not $4\delta/3$."""
+    r"""The example has its own gate: the theorem's gates give the squared error $2\delta/3$, not $4\delta/3$."""
     error = squared_error(gate(-x, delta) * -1 + gate(x, delta) * 1)
     return because(Eq(error, c * delta / 3), by_pieces(error, -delta, 0, delta))
 

@@ -109,7 +109,7 @@ def regional_errors(x: Expr, *, eps: ExprLike = EPS) -> Argument:
 @paper.erratum("example-3/endpoint-values", corrected=regional_errors, covers="Example 3")
 @forall(x=right_open(-1, 0))
 def endpoint_values(x: Expr, *, chosen: ExprLike = 0) -> Statement:
-    r"""In Example 3 the values at $\pm 1$ are not free: with $f(-1) = 0$ the left regional error is 1, not 1/16.
+    r"""The values at $\pm 1$ are not free: with $f(-1) = 0$ the left regional error is 1, not 1/16.
 
     They lie on no interface. Fix them by continuity, or take essential suprema. The $L^p$ bound is not affected.
     """

@@ -245,7 +245,7 @@ def one_open_gate(t: Expr, delta: Expr, *, lag: ExprLike = 0) -> Argument:
 def no_cell_factor(
     G: Expr, N: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, eta: Expr, *, share: ExprLike = 1
 ) -> Argument:
-    r"""In the ReLU theorem, $\max(B, \varepsilon)$ can replace $J(B + \varepsilon) + B$, since at most one cell gate is
+    r"""In the bound, $\max(B, \varepsilon)$ can replace $J(B + \varepsilon) + B$, since at most one cell gate is
     open at any point.
 
     The ideal function is then $G g$ for the point's own cell, which lies between 0 and $g$.
@@ -263,7 +263,7 @@ def no_cell_factor(
 @must_refute(share=HALF, **only(f=1, g=1, B=1, eps=0))
 @forall(m=closed(0, 1), q=closed(0, 1), g=reals(), f=reals(), B=reals(0), eps=reals(0))
 def exact_gates(m: Expr, q: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, *, share: ExprLike = 1) -> Argument:
-    r"""The ReLU theorem holds with $\eta = 0$ and no products: clip $g_j$ to $\pm(B + \varepsilon)$ times its cell's
+    r"""The bound holds with $\eta = 0$ and no products: clip $g_j$ to $\pm(B + \varepsilon)$ times its cell's
     least side gate.
 
     Here $q$ is one side gate and $m$ the least of the others. The term $T$ is 0 where a gate is shut, equals $g$
