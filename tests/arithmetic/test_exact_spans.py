@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import combinations, product
 
 import pytest
+from flint import arb
 
 from verify.arithmetic import Balls, Undefined, Unresolved, evaluate, precision
 from verify.arithmetic.balls import ball
-from verify.arithmetic.exact.spans import Span, image
+from verify.arithmetic.exact.spans import Span, from_ball, image
 from verify.formula import UNARY_FUNCTIONS, apply
 
 VALUES = [Fraction(k, 2) for k in (-7, -4, -2, -1, 0, 1, 2, 3, 4, 10)]
@@ -53,6 +54,11 @@ def test_images_are_tight():
     assert image("sin", Span.of(1, 3)).lower > Fraction(14, 100)
     assert (Span.of(-1, 2) ** Span.of(2)).lower == 0
     assert image("exp", Span.of(-(10**400))).signs == {1}
+
+
+def test_a_ball_that_ends_at_zero_keeps_it():
+    reaching = arb(0, 1).nonnegative_part()
+    assert 0 in from_ball(reaching).signs & from_ball(-reaching).signs
 
 
 def test_long_ends_are_rounded_outward():

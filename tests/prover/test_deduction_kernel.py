@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from verify import Eq, iterate, parse, summation, symbols
+from verify import Eq, Ne, floor, iterate, parse, summation, symbols
 from verify.arithmetic import Undefined, evaluator
 from verify.arithmetic.exact import Exact
 from verify.prover.checker.goals import Rejected
@@ -68,6 +68,14 @@ FORGERIES = {
         weighted(["times", FIRST, SECOND], ["given", 2]),
     ),
     "an inequality as an equation": ([a > 0], weighted(FIRST, ["multiple", FIRST, FIRST, ["one"]])),
+    "an inequality times a negative value": (
+        [a * b > 1, c < 0, a * b * c < c],
+        weighted(["multiple", FIRST, FIRST, ["part", SECOND, 0]], ["given", 2]),
+    ),
+    "a cut at a fraction": (
+        [floor(a) > 0, floor(a) < 2],
+        {"by": "rounding", "atom": 0, "at": 0.5, "cases": [{"by": "signs"}] * 2},
+    ),
     "a sign that is open": ([a + b > 0], weighted(["signed", A])),
     "signs that agree": ([a > 0, a < 1], {"by": "signs"}),
     "a missing case": (
@@ -77,6 +85,10 @@ FORGERIES = {
     "a wrong dismissal": (
         [a > 0, (a < 0) | (a > 1)],
         {"by": "narrowing", "steps": [["choices", 0, ["signs", "signs"]]], "then": {"by": "signs"}},
+    ),
+    "an inequation dismissed with no sums": (
+        [a > 0, Ne(a, 1) | (a < 0)],
+        {"by": "narrowing", "steps": [["choices", 0, [{"sides": [[], []]}, "signs"]]], "then": {"by": "signs"}},
     ),
     "a hypothesis as a clause": ([a > 0], {"by": "cases", "clause": ["hypotheses", 0], "cases": []}),
     "rounding a real": ([a > 0, a < 1], {"by": "rounding", "atom": 0, "at": 0, "cases": [{"by": "signs"}] * 2}),

@@ -41,11 +41,11 @@ def truth(statement: Statement, arithmetic: Arithmetic[Any], values: Values | No
 
 def evaluator(root: Node, arithmetic: Arithmetic[Any]) -> Program:
     """A function of the values, for evaluating one tree many times. A statement gives True, False or None."""
-    program = _compile(root, arithmetic)
+    program = _compile(root, arithmetic, {})
 
     def lift(value: Any) -> Any:
         if isinstance(value, Expr):
-            return _missing(value.variables) if value.variables else _compile(value, arithmetic)({})
+            return _missing(value.variables) if value.variables else _compile(value, arithmetic, {})({})
         return arithmetic.number(Fraction(value)) if isinstance(value, int | Fraction) else arithmetic.accept(value)
 
     def run(values: Values) -> Any:
@@ -62,8 +62,10 @@ def _missing(names: frozenset[str]) -> None:
     raise InputError(f"no value for {', '.join(sorted(names))}")
 
 
-def _compile(root: Node, arithmetic: Arithmetic[Any]) -> Program:
+def _compile(root: Node, arithmetic: Arithmetic[Any], compiled: dict[Node, Program]) -> Program:
     """Straight-line code over slots. Slot 0 holds the values; constants are computed on the first call and kept."""
+    if root in compiled:  # pieces within pieces may share it exponentially often
+        return compiled[root]
     slots: dict[Node, int] = {}
     fixed: list[tuple[int, Callable[..., Any], list[int]]] = []
     varying: list[tuple[int, Callable[..., Any], list[int]]] = []
@@ -71,7 +73,7 @@ def _compile(root: Node, arithmetic: Arithmetic[Any]) -> Program:
         slots[node] = len(slots) + 1
         reads_values = node.op in _SELF_DIRECTED or node.op == "variable"
         sources = [0] if reads_values else [slots[arg] for arg in node.args]
-        (varying if node.variables else fixed).append((slots[node], _step(node, arithmetic), sources))
+        (varying if node.variables else fixed).append((slots[node], _step(node, arithmetic, compiled), sources))
     constants: list[Any] = []
 
     def run(values: Values) -> Any:
@@ -89,10 +91,11 @@ def _compile(root: Node, arithmetic: Arithmetic[Any]) -> Program:
                 memory[slot] = function(memory[sources[0]]) if sources else function()
         return memory
 
+    compiled[root] = run
     return run
 
 
-def _step(node: Node, arithmetic: Arithmetic[Any]) -> Callable[..., Any]:
+def _step(node: Node, arithmetic: Arithmetic[Any], compiled: dict[Node, Program]) -> Callable[..., Any]:
     if node.op in RELATIONS:
         return partial(arithmetic.compare, node.op)
     match node.op:
@@ -103,12 +106,12 @@ def _step(node: Node, arithmetic: Arithmetic[Any]) -> Callable[..., Any]:
         case "enclosed":
             return partial(arithmetic.enclosed, *node.payload[1:])
         case "named":
-            return _compile(node.args[0], arithmetic)
+            return _compile(node.args[0], arithmetic, compiled)
         case "infinity" | "limit":
             return partial(_out_of_reach, node)
     if node.op not in _SELF_DIRECTED:
         return arithmetic.operation(node.op)
-    parts = [_compile(arg, arithmetic) for arg in node.args]
+    parts = [_compile(arg, arithmetic, compiled) for arg in node.args]
     if node.op in BINDERS:
         return partial(_bind, node, arithmetic, parts)
     if node.op == "if":

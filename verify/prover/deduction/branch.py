@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.forms import Form
@@ -13,6 +14,8 @@ from verify.formula import RELATIONS, UNARY_FUNCTIONS, Expr, Interval, Or, State
 from verify.prover.deduction import laws
 from verify.prover.deduction.rows import Row, relation_rows, sign_rows
 from verify.prover.deduction.statements import alternatives, conjuncts, has_binder, ruled_out
+
+_MOST_COMPARISONS = 2000  # their number grows as the square of the terms', and no deadline interrupts them
 
 
 class Branch:
@@ -80,7 +83,8 @@ class Branch:
 
     @cached_property
     def laws(self) -> list[Statement]:
-        return self._open([*laws.comparisons(self.terms, self.known), *laws.logarithms(self.relations, self.known)])
+        comparisons = islice(laws.comparisons(self.terms, self.known), _MOST_COMPARISONS)
+        return self._open([*comparisons, *laws.logarithms(self.relations, self.known)])
 
     @cached_property
     def questions(self) -> list[Statement]:

@@ -54,6 +54,7 @@ class Relaxation:
         return other.assume(rows)
 
     def satisfies(self, row: Row) -> bool:
+        self._tick()
         return self._tableau.satisfies(Inequality(self._linear([row.form]), row.strict))
 
     def value(self, form: Form) -> Fraction:
@@ -85,13 +86,14 @@ class Relaxation:
     def _add(self, derived: Sequence[Derived]) -> Terms | None:
         found = list(derived)
         for row, recipe in derived:
-            self._tick()
             for place, (_, part) in enumerate(row.form.parts):
+                self._tick()
                 if part not in self._parts:
                     self._parts[part] = ("part", recipe, place)
                     found += self._bounds(part, self._parts[part])
         inequalities = []
         for row, recipe in found:
+            self._tick()
             if row not in self._rows:
                 self._rows[row] = recipe
                 for summands in filter(None, ([row.form], row.summands)):
@@ -116,13 +118,17 @@ class Relaxation:
                 yield Derived(row, (side, recipe))
 
     def _novelty(self, form: Form) -> int:
+        self._tick()
         return sum(part not in self._parts for _, part in form.parts)
+
+    def _is_present(self, one: Form, other: Form) -> bool:
+        self._tick()
+        return _product(one, other) in self._parts
 
     def _pairs(self, pairs: Iterable[tuple[Derived, Derived]]) -> Iterator[Derived]:
         for one, other in pairs:
-            self._tick()
             left, right = ([part for _, part in it.row.form.parts if part != UNITY] for it in (one, other))
-            if any(_product(a, b) in self._parts for a in left for b in right):
+            if any(self._is_present(a, b) for a in left for b in right):
                 yield Derived(times(one.row, other.row), ("times", one.recipe, other.recipe))
 
     def _scalings(self, rows: Sequence[Derived]) -> Iterator[Derived]:
@@ -134,18 +140,19 @@ class Relaxation:
             factors: dict[Form, Recipe] = dict(bottoms)
             for place, (_, part) in enumerate(row.form.parts):
                 for factor, source in self._quotients(part, ("part", recipe, place)) if part != UNITY else ():
-                    if sum(_product(factor, other) not in self._parts for _, other in row.form.parts) <= 1:
+                    if sum(not self._is_present(factor, other) for _, other in row.form.parts) <= 1:
                         factors.setdefault(factor, source)
             opposite = self._rows.get(Row(-row.form, False))
             for factor, source in factors.items():
+                self._tick()
                 if opposite is not None:
                     yield Derived(Row(row.form * factor, False), ("multiple", recipe, opposite, source))
                 elif (sign := signed(self._known, factor)) is not None:
                     yield Derived(times(row, sign), ("times", recipe, ("signed", source)))
 
     def _quotients(self, part: Form, source: Recipe) -> Iterator[tuple[Form, Recipe]]:
-        self._tick()
         for target, recipe in list(self._parts.items()):
+            self._tick()
             if target != part and (factor := exact_quotient(self._known, target, part)) is not None:
                 yield factor, ("over", recipe, source)
 

@@ -1,0 +1,240 @@
+"""One false or undefined statement for each condition that a rule, or being defined, rests on."""
+
+from itertools import product
+
+import pytest
+
+from verify import (
+    Balls,
+    Eq,
+    Implies,
+    InputError,
+    Rational,
+    Undefined,
+    Unresolved,
+    Verdict,
+    because,
+    by_antiderivative,
+    by_induction,
+    by_pieces,
+    by_substitution,
+    evaluate,
+    exp,
+    floor,
+    increasing,
+    integral,
+    iterate,
+    lemma,
+    limit,
+    log,
+    monotone_limit,
+    oo,
+    parse,
+    parse_domain,
+    pointwise,
+    reals,
+    sign,
+    sqrt,
+    squeeze,
+    summation,
+    symbols,
+    variable,
+    where,
+)
+from verify.formula import apply
+from verify.prover.checker.goals import Rejected
+from verify.prover.deduction import Fact
+from verify.prover.deduction.context import Context
+from verify.prover.deduction.deciding import Searching
+from verify.prover.deduction.enclosures import Enclosures
+from verify.prover.deduction.limits import _trend
+from verify.prover.deduction.replay import check
+
+a, b, k, m, n, t, x = symbols("a b k m n t x")
+HALF = Rational(1, 2)
+
+
+def verdict(argument, on):
+    return Searching(0.3).run(argument, parse_domain(on) if on else {}).verdict
+
+
+def cited(statement):
+    return Fact("cited", statement, {}, {})
+
+
+def defined(formula, *reasons):
+    return because(Eq(formula, formula), *reasons)
+
+
+def rises(function, low, high):
+    return increasing(function, low, high, strictly=False)
+
+
+def over(body, low=0, high=1):
+    return integral(body, x, low, high)
+
+
+HALVES, DECAY = summation(HALF**k, k, 1, oo), over(exp(-x), 0, oo)
+STEP = where(x > 0, x, 1)  # never 0, but as near as one likes
+
+REFUSED = {
+    "a term of a sum": (defined(summation(1 / k, k, 0, n)), "n in 0..oo"),
+    "the first index": (defined(summation(k, k, x, 3)), "x in [0, 1]"),
+    "the last index": (defined(summation(k, k, 0, x)), "x in [0, 1]"),
+    "a step of unknown number": (defined(iterate(log, 2, n)), "n in 0..oo"),
+    "an antiderivative between reversed ends": (by_antiderivative(over(1, 1, 0), x**2), ""),
+    "an unrolled step": (defined(iterate(lambda u: 1 / (u - 1), 2, 2)), ""),
+    "a step past a known iteration": (
+        defined(iterate(log, 2, 3), cited(iterate(log, 2, 1) > 0)),
+        "",
+    ),
+    "the first piece": (defined(where(x >= 0, 1 / x, 1)), "x in R"),
+    "the second piece": (defined(where(x > 0, 1, 1 / x)), "x in R"),
+    "a piece's condition": (defined(where(1 / x > 0, 1, 1)), "x in R"),
+    "the second alternative": (because((x > 0) | (1 / x < 1) | (x <= 0)), "x in R"),
+    "infinity": (defined(oo), ""),
+    "another series": (defined(summation(1 / k, k, 1, oo), cited(HALVES > 0)), ""),
+    "another start": (defined(summation(1 / k**2, k, 0, oo), cited(summation(1 / k**2, k, 1, oo) > 0)), ""),
+    "an integral for a series": (
+        defined(summation(1 / sqrt(k) / exp(k), k, 0, oo), cited(over(1 / sqrt(x) / exp(x), 0, oo) > 0)),
+        "",
+    ),
+    "an integrand's point": (defined(over(floor(1 / x - 1 / x))), ""),
+    "a denominator with a jump": (defined(over(1 / STEP)), ""),
+    "a negative power of a jump": (defined(over(STEP**-1)), ""),
+    "a power that moves": (defined(over(STEP ** (x - 1))), ""),
+    "a logarithm of a jump": (defined(over(log(STEP) / 2)), ""),
+    "an unbounded summand": (defined(over(x + 1 / STEP)), ""),
+    "an unbounded numerator": (defined(over(1 / STEP / 2)), ""),
+    "an unbounded base": (defined(over((1 / STEP) ** 2)), ""),
+    "an unbounded second piece": (defined(over(where(x <= 0, 0, 1 / x))), ""),
+    "a jump inside a sum": (defined(over(1 / summation(STEP, k, 1, n))), "n in 1..oo"),
+    "a jump inside a step": (defined(over(1 / iterate(lambda u: where(u > 0, u, 1), x, 1))), ""),
+    "0^0 inside a sum": (defined(over(1 / summation(0**x + x, k, 1, 1))), ""),
+    "0^0 in a denominator": (defined(over(1 / (0**x + x))), ""),
+    "a jump inside an integral": (defined(over(1 / integral(STEP, t, 0, 1))), ""),
+    "a jump beside a kink": (by_antiderivative(over(sign(x), -1, 1), abs(x) + floor(x)), ""),
+    "a pole at an end": (rises(lambda u: -1 / u, 0, 1), ""),
+    "a falling function": (rises(lambda u: -u, a, b), "a, b in R"),
+    "a constant function": (increasing(lambda u: 0 * u, a, b), "a, b in R"),
+    "a parameter named like the point": (increasing(lambda u: t * u, 1, 2), "t in R"),
+    "the ends of a falling substitution": (by_substitution(Eq(over(1, 0, 3), integral(1, t, 0, 1)), -t), ""),
+    "one end of a falling substitution": (by_substitution(Eq(over(1, -3, 0), integral(1, t, 0, 1)), -t), ""),
+    "the start of a rising substitution": (by_substitution(Eq(over(1, -1, 1), integral(1, t, 0, 1)), t), ""),
+    # The equation happens to hold, but the integrand was only shown bounded between the old ends.
+    "a substitution that turns back": (by_substitution(Eq(over(1, 1, 4), integral(2 * t, t, -1, 2)), t**2), ""),
+    "a substitution with a jump": (by_substitution(Eq(over(1, 0, 2), integral(1, t, 0, 1)), t + floor(t)), ""),
+    "an undefined multiple": (pointwise(a / a * over(1) >= 0), "a in R"),
+    "a constant beside a series": (pointwise(HALVES <= HALF, cited(HALVES > 0)), ""),
+    "an infinite range": (pointwise(DECAY <= HALF, cited(DECAY > 0)), ""),
+    "the last term": (pointwise(summation(k, k, 1, 1) > 1), ""),
+    "integrals over two ranges": (pointwise(over(1, 0, 2) <= over(1)), ""),
+    "a sum beside an integral": (pointwise(summation(1, k, 0, 1) <= over(1)), ""),
+    "breaks out of order": (because(Eq(over(abs(x)), 3 * HALF), by_pieces(over(abs(x)), -1)), ""),
+    "an undefined bound": (monotone_limit(limit(0 * n, n), 1 / a**2), "a in R"),
+    "a limit's bound named like its index": (monotone_limit(limit(n, n), n), "n in 1..oo"),
+    "a limit's value named like its index": (squeeze(Eq(limit(n, n), n), 0), "n in 1..oo"),
+    "an undefined value": (squeeze(Eq(limit(0 * n, n), 0 / a), 0), "a in R"),
+    "terms outside the bound": (squeeze(Eq(limit(1 + 0 * n, n), 0), 1 / n), ""),
+    "the first term": (monotone_limit(limit(where(n <= 1, 5, 0), n), 9), ""),
+    "a falling sequence's bound": (monotone_limit(limit(-n, n), -5, falling=True), ""),
+    "the last counter": (by_induction(n, n <= 4), "n in 0..5"),
+    "a start that moves": (by_induction(n, n <= 0, start=n), "n in 0..oo"),
+    "a fractional start": (by_induction(n, Eq(floor(2 * n) - 2 * floor(n), 1), start=-HALF), "n in 0..oo"),
+    "a value outside the domain": (by_induction(n, n <= x, also_at=[{"x": x - 1}]), "n in 0..oo, x in [0, oo)"),
+    "the counter at other values": (by_induction(n, n <= 0, also_at=[{"n": n + 1}]), "n in 0..oo"),
+    "a hypothesis on a variable that moves": (
+        by_induction(n, Implies(x >= 0, n <= x), also_at=[{"x": x - 1}]),
+        "n in 0..oo, x in R",
+    ),
+    "an undefined value of a lemma": (lemma(Eq(t, t), t=reals()).at(t=1 / a), "a in R"),
+    "a fact about a lemma's namesake": (
+        because(a <= m, lemma(t <= m, t=reals()).at(t=a)),
+        "a in R, m in [1, 2], t in [0, 1]",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_conditions_are_insisted_on(fault):
+    step, on = REFUSED[fault]
+    assert verdict(step if hasattr(step, "rule") else because(Eq(0, 0), step), on) is Verdict.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("argument", "on"),
+    [
+        (defined(over(floor(x) ** 2 / (1 + x) + where(x < HALF, x, 1))), ""),
+        (defined(iterate(log, 20, 2), cited(iterate(log, 20, 1) > 1)), ""),
+        (by_substitution(Eq(over(x, -1, 0), integral(-t, t, 0, 1)), -t), ""),
+        (by_induction(n, n <= 5), "n in 0..5"),
+        (
+            monotone_limit(
+                summation(0 * k, k, n, oo),
+                0,
+                lambda last: pointwise(Eq(summation(0 * k, k, n, last), 0)),
+                lambda last: pointwise(Eq(summation(0 * k, k, n, last + 1), 0)),
+            ),
+            "n in 0..oo",
+        ),
+        (because(variable("self") ** 2 >= 0), "self in R"),
+    ],
+)
+def test_their_true_neighbours_are_proved(argument, on):
+    assert verdict(argument, on) is Verdict.PROVED
+
+
+def test_each_trend_that_is_seen_is_there():
+    basic = [
+        parse(text) for text in ("n", "n^2", "-n", "1/n", "-1/n^2", "2 + sin(n)", "0", "1", "-1", "2", "1/2", "-2")
+    ]
+    terms = [apply(op, u) for op in ("abs", "neg", "sqrt", "exp", "log", "floor", "ceil") for u in basic]
+    terms += [apply(op, u, v) for op in ("add", "sub", "mul", "div", "pow") for u, v in product(basic, repeat=2)]
+    seen = 0
+    for term in terms:
+        try:
+            late = evaluate(term, Balls(200), {"n": 10**12})
+        except (Undefined, Unresolved):
+            continue
+        if (trend := _trend(Context(Searching(1)), term, "n")) is not None:
+            seen += 1
+            assert trend in (-1, 0, 1) and (late * trend > 20 if trend else abs(late) < 1e-5), term
+    assert seen > 200
+
+
+@pytest.mark.parametrize(
+    "true",
+    [
+        Eq(over(x), HALF),
+        Eq(over(-x), -HALF),
+        Eq(over(where(x < HALF, 2, 0)), 1),
+        Eq(HALVES, 1),
+        Eq(summation(-(HALF**k), k, 1, oo), -1),
+        Eq(summation(k, k, 1, 300), 45150),
+        Eq(summation(250 - k, k, 1, 499), 0),
+        Eq(summation(k, k, 3, 1), 0),
+        Eq(summation(HALF ** abs(k), k, -oo, 0), 2),
+        Eq(limit(summation(1 / n, k, 1, n), n), 1),
+        Eq(limit(summation(1, k, n, n), n), 1),
+        Eq(limit(1 / n, n), 0),
+        Eq(limit(-1 / n, n), 0),
+        Eq(limit(over(x**n), n), 0),
+        Eq(limit(iterate(lambda u: u / 2 + 1, 0, n), n), 2),
+        Eq(limit(iterate(lambda u: where(u > 1e-20, u / 100, 0), 1, n), n), 0),
+        Eq(iterate(lambda u: u + 1, 0, 15), 15),
+        Eq(iterate(lambda u: u + 1, 0, 500), 500),
+    ],
+    ids=str,
+)
+def test_enclosures_refute_nothing_true(true):
+    assert Enclosures(3).failure(true) is None
+
+
+def test_an_iteration_is_finite():
+    with pytest.raises(InputError, match="limit"):
+        iterate(sqrt, 2, oo)
+
+
+def test_a_certificate_has_no_spare_steps():
+    with pytest.raises(Rejected, match="left over"):
+        check(x >= 0, parse_domain("x >= 0"), {"induction": None, "proofs": [{"by": "signs"}]})
