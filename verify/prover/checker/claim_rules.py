@@ -6,6 +6,8 @@ from typing import Any
 
 from verify.arithmetic import Balls, Undefined, Unresolved, truth
 from verify.formula import (
+    BINDERS,
+    CONNECTIVES,
     Node,
     Statement,
     closed,
@@ -77,9 +79,20 @@ def _unrolled(node: Node, args: list[Node]) -> Node:
     if node.op == "sum":
         REPETITIONS.check(max(counts[1] - counts[0], 0))
         return written_out(total(substitute(body, {node.payload: k}) for k in range(counts[0], counts[1] + 1)))
-    # A step that ignored its argument would hide an undefined start.
-    require(node.payload in body.variables, "the step of an iteration ignores its argument")
+    # A step that ignored its argument, even in one case, would hide an undefined start.
+    require(_always_reads(body, node.payload), "the step of an iteration may ignore its argument")
     result = node.args[1]
     for _ in range(REPETITIONS.check(counts[0])):
         result = substitute(body, {node.payload: result})
     return written_out(result)
+
+
+def _always_reads(body: Node, name: str) -> bool:
+    def combine(node: Node, reads: list[bool]) -> bool:
+        if node.op == "if":
+            return reads[0] or all(reads[1:])
+        if node.op in BINDERS:
+            return any(reads[1:])
+        return node is variable(name) or any(reads[:1] if node.op in CONNECTIVES else reads)
+
+    return fold(written_out(body), combine)

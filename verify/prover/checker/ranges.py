@@ -14,6 +14,7 @@ from verify.formula import Expr, Interval, postorder, rational_value
 
 INFINITY, MINUS_INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)
 _MOST_BINARY_DIGITS = 2**17
+_LARGE = arb(2**16)
 KINKS = frozenset(["abs", "min", "max", "sign", "floor", "ceil", "if"])
 
 
@@ -180,7 +181,10 @@ class Ranges:
         self.regular &= a.lower >= domain.lower and a.upper <= domain.upper
         first, last = (min(max(end, domain.lower), domain.upper) for end in (a.lower, a.upper))
         image = _IMAGES.get(name, _LINE)
-        lower, upper = max(down(function(first)), image.lower), min(up(function(last)), image.upper)
+        least = function(first)
+        if first > _LARGE and not least.is_finite():  # an overflow
+            least = function(_LARGE)
+        lower, upper = max(down(least), image.lower), min(up(function(last)), image.upper)
         return Range(lower, upper, name == "exp" or (keeps_sign and a.nonzero))
 
     def power(self, base: Range, exponent: Range, *, known: Fraction | None) -> Range:

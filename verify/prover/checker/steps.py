@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from verify.arithmetic import Unresolved
 from verify.errors import InputError
 from verify.formula import Expr, Interval, parse, parse_interval, to_text
 from verify.prover.checker import algebra_rules, calculus_rules, case_rules, claim_rules, numeric_rules
@@ -29,16 +28,7 @@ _GOAL_RULES: list[Rule] = [
     *(case_rules.steps, case_rules.fraction, case_rules.change, case_rules.through, case_rules.order, case_rules.sides),
 ]
 RULES = {kind: {rule.__name__: rule for rule in rules} for kind, rules in ((Claim, _CLAIM_RULES), (Goal, _GOAL_RULES))}
-_MALFORMED = (
-    InputError,
-    Unresolved,
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
-    ZeroDivisionError,
-    OverflowError,
-)
+_MALFORMED = (InputError, ArithmeticError, LookupError, TypeError, ValueError, AttributeError)
 
 
 class Checked(NamedTuple):
