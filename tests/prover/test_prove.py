@@ -7,11 +7,24 @@ import sys
 from fractions import Fraction
 
 import pytest
+import sympy
 
 import verify
 from verify import Enclosure, InputError, Verdict
-from verify.formula import as_domains, enclosed, integers, iterate, log, parse, parse_statement, summation, symbols
-from verify.prover import confirm, decide
+from verify.cli.app import main
+from verify.formula import (
+    as_domains,
+    enclosed,
+    integers,
+    integral,
+    iterate,
+    log,
+    parse,
+    parse_statement,
+    summation,
+    symbols,
+)
+from verify.prover import api, confirm, decide, decide_or_deduce
 
 
 def decided(text, on=(), seconds=60):
@@ -46,6 +59,12 @@ def run(*arguments):
         ("exp(x^3 - x - 1) >= x^3 - x", "x in [0, 2]", "proved"),
         ("x*sin(x)^2 + sin(x)^4 >= sin(x)^6", "x in [0, 60]", "proved"),
         ("log(1 - p + p*exp(t)) - p*t <= t^2/8", "p in [0, 1], t in R", "proved"),
+        ("x^2 + y^2 >= 2*sin(x)*sin(y)", "x, y in R", "proved"),
+        ("4x^2 + y^2 >= 4*atan(x)*log(1 + y)", "x, y in [0, 1]", "proved"),
+        ("sin(x) + sin(y) + sin(z) <= 3*sin((x + y + z)/3)", "x, y, z in [0, pi]", "proved"),
+        ("tan((x + y)/2) <= (tan(x) + tan(y))/2", "x, y in [0, 1.5]", "proved"),
+        ("abs(x - 6*sin(x) - 1) > 0", "x in [0, 20]", "refuted"),
+        ("x^x^x^x^x^x > 2", "x in [2, 100]", "proved"),
         ("x + y != cos(x) + 1/7", "x, y in (0, 1)", "refuted"),
     ],
 )
@@ -73,10 +92,26 @@ def test_a_witness_with_no_closed_form_is_isolated():
 
 
 def test_undecided_says_where():
-    outcome = decided("x^y + y^x >= 1", "x, y in [0, 1]", seconds=1)
+    outcome = decided("sin(x)*sin(y) <= sin(sqrt(x*y))^2", "x, y in [0, 1]", seconds=0.3)
     assert outcome.verdict is Verdict.UNDECIDED
     assert "near x = 0" in outcome.reason
     assert "try" in outcome.reason
+
+
+def test_powers_are_traded_for_rational_bounds_off_their_singular_faces():
+    assert decided("x^y + y^x >= 1", "x, y in [0, 1]", seconds=30).verdict is Verdict.PROVED
+
+
+def test_deduction_goes_first_in_many_variables():
+    domains = as_domains("a, b, c, d in R")
+    outcome = decide_or_deduce(parse_statement("a < b and c < d implies a + c < b + d"), domains, 60)
+    assert (outcome.verdict, outcome.method) == (Verdict.PROVED, "deduction")
+    assert "steps" in decide_or_deduce(parse_statement("a + b < c + d"), domains, 60).certificate
+
+
+def test_a_false_statement_about_an_integral_is_refuted():
+    t, x = symbols("t x")
+    assert decide_or_deduce(integral(t, t, 0, x) <= x / 4, as_domains("x in [0, 1]"), 20).verdict is Verdict.REFUTED
 
 
 def test_a_proof_reads_as_a_few_lines():
@@ -123,6 +158,29 @@ def test_the_time_limit_holds_and_the_next_call_works():
     outcome = verify.prove("sin(exp(exp(exp(3)))*x) < 1", on="x in [1, 2]", timeout=0.05)
     assert outcome.verdict is Verdict.UNDECIDED
     assert verify.prove("2^n > n", on="n in 0..oo", timeout=60).verdict is Verdict.PROVED
+
+
+def test_the_memory_limit_holds_and_the_next_call_works(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(api, "_MOST_BYTES", 1000)
+        assert "memory" in verify.prove("sin(x)*sin(y) <= sin(sqrt(x*y))^2", on="x, y in [0, 1]", timeout=60).reason
+    assert verify.prove("1 < 2").verdict is Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    ("text", "witness"),
+    [
+        ("x^(1/x) < e^(1/e)", "E"),
+        ("(x^2 - 2)^2 > 0", "sqrt(2)"),
+        ("(x^5 - 3x + 1)^2 > 0", "CRootOf(x**5 - 3*x + 1, 2)"),
+        ("(x - 3cos(x))^2 > 0", None),
+    ],
+)
+def test_sympy_reads_a_witness(text, witness, capsys):
+    with pytest.raises(SystemExit):
+        main(["prove", text, "--on", "x in [1, 3]", "--json"])
+    found = sympy.sympify(json.loads(capsys.readouterr().out)["witness"]["x"])
+    assert found == sympy.sympify(witness) if witness else found.base_set.contains(1.1701)
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf")])

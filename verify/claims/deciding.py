@@ -1,16 +1,15 @@
 """One statement, decided rigorously: by its argument, by balls, or by the prover."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
+from verify import prover
 from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, enclose, truth
 from verify.arithmetic.exact import is_zero
 from verify.claims.strategies import Point
 from verify.errors import InputError, NotReached
 from verify.formula import (
-    BINDERS,
     RELATIONS,
     Expr,
     Interval,
@@ -28,7 +27,6 @@ from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 
 _BITS = 512
-_MOST_BOX_VARIABLES = 3  # past this, algebra is likelier to succeed than subdivision
 _WITNESS_DIGITS = 20
 
 
@@ -44,7 +42,7 @@ def decide(statement: Statement, argument: Any, domains: Mapping[str, Interval],
             if truth(statement, Balls(_BITS)):
                 return Outcome(Verdict.PROVED, "ball arithmetic")
     bare, ranges = _with_variables_for_measurements(plain(statement), domains)
-    outcome = _prove(bare, {**domains, **ranges}, seconds)
+    outcome = prover.decide_or_deduce(bare, {**domains, **ranges}, seconds)
     if ranges and outcome.verdict is Verdict.REFUTED:
         # It fails for some value in an enclosure, which need not be the true one.
         point = {name: value for name, value in (outcome.witness or {}).items() if name in domains}
@@ -52,22 +50,6 @@ def decide(statement: Statement, argument: Any, domains: Mapping[str, Interval],
         loose = Outcome(Verdict.UNDECIDED, reason="a measured value is enclosed too loosely to tell")
         return loose if confirmed is None else confirmed
     return outcome
-
-
-def _prove(statement: Statement, domains: Mapping[str, Interval], seconds: float) -> Outcome:
-    from verify import prover
-    from verify.prover.deduction import because
-
-    methods: list[Callable[..., Outcome]] = [partial(prover.decide, statement), because(statement).decide]
-    if any(node.op in BINDERS for node in postorder(statement)):
-        del methods[0]
-    elif len(statement.variables) > _MOST_BOX_VARIABLES:
-        methods.reverse()
-    first = methods[0](domains, seconds=seconds)
-    if first.verdict is not Verdict.UNDECIDED or len(methods) == 1:
-        return first
-    second = methods[1](domains, seconds=seconds / 2)
-    return first if second.verdict is Verdict.UNDECIDED else second
 
 
 def _with_variables_for_measurements(statement: Statement, taken: Mapping[str, Any]) -> tuple[Any, dict[str, Interval]]:

@@ -6,7 +6,7 @@ import typer
 
 from verify.cli.output import print_fields, print_json
 from verify.formula import Expr, number, rational_value
-from verify.prover.outcome import Outcome
+from verify.prover.outcome import Outcome, Root
 
 
 def show_outcome(outcome: Outcome, *, json: bool) -> NoReturn:
@@ -34,7 +34,7 @@ def _as_json(outcome: Outcome) -> dict[str, Any]:
     if outcome.witness is not None:
         document["witness"] = {name: _exact_text(value) for name, value in outcome.witness.items()}
     if (root := outcome.root) is not None:
-        document["witness"][root.variable] = f"the root of {root.function} = 0 in [{root.lower}, {root.upper}]"
+        document["witness"][root.variable] = _root_text(root)
         document["root"] = {key: str(value) for key, value in vars(root).items()}
     if outcome.sides is not None:
         left, right = outcome.sides
@@ -49,3 +49,14 @@ def _exact_text(value: Expr) -> str:
     """In the notation that other programs read too: a plain fraction, or a formula with ** for powers."""
     ratio = rational_value(value)
     return str(value if ratio is None else number(ratio)).replace("^", "**")
+
+
+def _root_text(root: Root) -> str:
+    """In SymPy's notation: a polynomial's root by its rank among the real ones, or else the set that holds just it."""
+    from verify.formula import to_sympy
+
+    function, lower, upper = (to_sympy(part) for part in (root.function, root.lower, root.upper))
+    polynomial = function.as_poly(*function.free_symbols)
+    if polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ):
+        return str(next(zero for zero in polynomial.real_roots() if lower < zero < upper))
+    return f"ConditionSet({root.variable}, Eq({function}, 0), Interval({lower}, {upper}))"

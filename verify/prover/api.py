@@ -6,7 +6,8 @@ import atexit
 import os
 import pkgutil
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from verify.errors import InputError
@@ -18,6 +19,7 @@ from verify.workers import Worker, WorkerDied
 
 _LONGEST_SECONDS = 86_400
 _GRACE_SECONDS = 0.5  # the search stops by itself at the limit, and can then say where it was
+_MOST_BYTES, _WATCH_SECONDS = 1_500_000_000, 0.05
 # By name, so that only the worker imports them, and a replay loads nothing of the search.
 _PROVE, _REPLAY = "verify.prover.combined:decide_or_deduce", "verify.prover.replaying:replayed"
 _worker, _in_use = Worker(), threading.Lock()
@@ -61,8 +63,7 @@ def _within(seconds: float, job: str, *arguments: Any) -> Outcome:
     if not (isinstance(seconds, int | float) and 0 < seconds <= _LONGEST_SECONDS):
         raise InputError(f"the time limit is {seconds}; give more than 0 and at most {_LONGEST_SECONDS:,} seconds")
     try:
-        with _in_use:
-            _worker.call(_load, job, seconds=60)
+        with _in_use, _memory_capped(_worker.call(_load, job, seconds=60)):
             return _worker.call(_run, job, *arguments, seconds=seconds + _GRACE_SECONDS)
     except TimeoutError:
         return Outcome(Verdict.UNDECIDED, reason=f"the time limit of {seconds:g} s was reached; try a longer one")
@@ -70,9 +71,30 @@ def _within(seconds: float, job: str, *arguments: Any) -> Outcome:
         return Outcome(Verdict.UNDECIDED, reason=f"{failure}; try smaller numbers or a simpler statement")
 
 
-def _load(job: str) -> None:
-    """Imports do not count against the time limit."""
+@contextmanager
+def _memory_capped(pid: int) -> Iterator[None]:
+    """Watched from outside, since the worker may be inside a C call, and not every system enforces a quota."""
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(_WATCH_SECONDS):
+            import psutil
+
+            with suppress(psutil.NoSuchProcess):
+                if (worker := psutil.Process(pid)).memory_info().rss > _MOST_BYTES:
+                    worker.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def _load(job: str) -> int:
+    """Imports do not count against the time limit. Returns the worker's process id."""
     pkgutil.resolve_name(job)
+    return os.getpid()
 
 
 def _run(job: str, *arguments: Any) -> Outcome:

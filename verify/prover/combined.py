@@ -1,43 +1,47 @@
-"""The search on boxes first, then deduction for what it leaves: hypotheses, recurrences, many unbounded variables."""
+"""The choice between the search on boxes and deduction, for `prove` and for the claims alike."""
 
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from verify.formula import BINDERS, Statement, plain, postorder
 from verify.prover.checker.certificate import certificate_of
 from verify.prover.checker.goals import Box
 from verify.prover.checker.ranges import KINKS
-from verify.prover.decision import decide
+from verify.prover.decision import confirm, decide, require_domains
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 
-_FIRST_SHARE = 0.5
+_MOST_BOX_VARIABLES = 3  # past this, algebra is likelier to succeed than subdivision
 
 
 def decide_or_deduce(statement: Statement, domains: Box, seconds: float) -> Outcome:
-    statement, start = plain(statement), time.monotonic()
-    if not _suits_deduction(statement, domains):
-        return decide(statement, domains, seconds=seconds)
-    outcome = decide(statement, domains, seconds=seconds * _FIRST_SHARE)
-    if outcome.verdict is not Verdict.UNDECIDED:
-        return outcome
-    from verify.prover.deduction import attempt
-
-    deduced = attempt(statement, domains, seconds=seconds - (time.monotonic() - start))
-    if deduced is None or deduced.verdict is not Verdict.PROVED:
-        return outcome
-    return replace(
-        deduced, certificate=certificate_of(statement, domains, Verdict.PROVED, deduction=deduced.certificate)
-    )
-
-
-def _suits_deduction(statement: Statement, domains: Box) -> bool:
+    """The likelier method first, and the other for at most half of the time if that leaves the statement open."""
+    require_domains(statement, domains)
+    statement, deadline = plain(statement), time.monotonic() + seconds
     ops = {node.op for node in postorder(statement)}
+    has_binders = not ops.isdisjoint(BINDERS)
+    algebra_first = has_binders or len(statement.variables) > _MOST_BOX_VARIABLES
     has_cases = len(statement.variables) > 1 and not ops.isdisjoint(KINKS | {"implies", "or", "not"})
-    return (
-        has_cases
-        or not ops.isdisjoint(BINDERS)
-        or any(domains[name].integer for name in statement.variables & domains.keys())
-    )
+    suits_both = algebra_first or has_cases or any(domains[name].integer for name in statement.variables)
+    methods: list[Callable[..., Outcome]] = [_deduce, decide] if algebra_first else [decide, _deduce]
+    first = methods[0](statement, domains, seconds=seconds / 2 if suits_both else seconds)
+    if first.verdict is not Verdict.UNDECIDED or (left := deadline - time.monotonic()) <= 0:
+        return first
+    second = methods[1](statement, domains, seconds=min(left, seconds / 2))
+    # Only the search on boxes can say near which point the trouble is.
+    return second if second.verdict is not Verdict.UNDECIDED or (algebra_first and not has_binders) else first
+
+
+def _deduce(statement: Statement, domains: Box, seconds: float) -> Outcome:
+    from verify.prover.deduction import attempt, because
+
+    deadline = time.monotonic() + seconds
+    if (proved := attempt(statement, domains, seconds=seconds / 2)) is not None:
+        certificate = certificate_of(statement, domains, Verdict.PROVED, deduction=proved.certificate)
+        return replace(proved, certificate=certificate)
+    outcome = because(statement).decide(domains, seconds=max(deadline - time.monotonic(), 0))
+    confirmed = None if outcome.witness is None else confirm(statement, domains, outcome.witness)
+    return outcome if confirmed is None else confirmed

@@ -42,7 +42,7 @@ def decide(statement: Statement, domains: Mapping[str, Interval], *, seconds: fl
     >>> decide(parse_statement("exp(x) > 1 + x"), parse_domain("x in [-1, 2]")).witness
     {'x': 0}
     """
-    _require_domains(statement, domains)
+    require_domains(statement, domains)
     return _Decision(plain(statement), domains, seconds).outcome()
 
 
@@ -51,7 +51,7 @@ def confirm(statement: Statement, domains: Mapping[str, Interval], point: Mappin
     return _refutation(plain(statement), domains, point, None)
 
 
-def _require_domains(statement: Statement, domains: Box) -> None:
+def require_domains(statement: Statement, domains: Box) -> None:
     if missing := sorted(statement.variables - domains.keys()):
         raise InputError(f'the variable {missing[0]} has no domain; give one, such as "{missing[0]} in [0, 1]"')
     for name, interval in domains.items():

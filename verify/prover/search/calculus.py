@@ -60,6 +60,12 @@ def from_a_face(search: Search, goal: Goal, depth: int) -> Attempts:
                 yield search.attempt(monotone, goal, depth, name=name, inward=inward, strict=strict)
 
 
+def at_a_corner(search: Search, goal: Goal, depth: int) -> Attempts:
+    """A formula with constant slopes, which needs no guessing."""
+    if len(goal.domains) > 1 and not any(diff(goal.literal.expr, name).variables for name in goal.box):
+        yield from islice(from_a_face(search, goal, depth), 1)
+
+
 def between_faces(search: Search, goal: Goal, depth: int) -> Attempts:
     for name, interval in goal.domains if len(goal.domains) > 1 else ():
         if interval.lower is not None and interval.upper is not None:

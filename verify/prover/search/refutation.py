@@ -84,7 +84,7 @@ def _roots(goal: Goal, stuck: Stuck) -> Iterator[Root]:
     if not side.bounded:
         return
     centre = fraction_of(side.lower)
-    for function in _vanishing_candidates(goal):
+    for function in dict.fromkeys([*_vanishing_candidates(goal), *_vanishing_candidates(stuck.goal)]):
         for reach in (Fraction(1, 10**digits) for digits in (2, 6, 20)):
             lower, upper = (
                 number(simplest_between(centre + a * reach, centre + b * reach)) for a, b in ((-2, -1), (1, 2))

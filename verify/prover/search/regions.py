@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, permutations, product
 
 from verify.arithmetic import precision
-from verify.arithmetic.exact import simplify
-from verify.formula import ZERO, Expr, number, substitute, variable
-from verify.prover.checker.case_rules import order, sides, split
+from verify.arithmetic.exact import is_zero, simplify
+from verify.formula import ZERO, Expr, number, postorder, substitute, variable
+from verify.prover.checker.case_rules import order, peel, sides, split
 from verify.prover.checker.goals import Goal
+from verify.prover.checker.numeric_rules import end_of
 from verify.prover.checker.ranges import fraction_of, hull
 from verify.prover.search.algebra import idle_variables
 from verify.prover.search.calculus import vanishes
@@ -46,6 +47,16 @@ def _boundaries(guard: Expr, goal: Goal) -> Iterator[tuple[str, Expr]]:
             yield name, variable(second)
     for name in sorted(guard.variables) if size(guard) <= 12 else ():
         yield from ((name, simplify(curve, goal.box)) for curve in solutions(guard, name))
+
+
+def off_singular_faces(search: Search, goal: Goal, depth: int) -> Attempts:
+    """A power with a moving exponent has no logarithm where its base vanishes, so such a face goes apart."""
+    bases = [node.args[0] for node in postorder(goal.literal.expr) if node.op == "pow" and node.args[1].variables]
+    for base, (name, interval), inward in product(bases if len(goal.domains) > 1 else (), goal.domains, (1, -1)):
+        end, is_open = end_of(interval, inward)
+        if end is not None and not is_open and is_zero(substitute(base, {name: end})):
+            yield search.attempt(peel, goal, depth, name=name, inward=inward)
+            return
 
 
 def halved(search: Search, goal: Goal, depth: int) -> Attempts:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from verify.prover.checker.algebra_rules import identity
 from verify.prover.checker.case_rules import first_kink
 from verify.prover.checker.goals import Goal
-from verify.prover.search import algebra, calculus, cases, polynomials, regions, variables
+from verify.prover.search import algebra, bounds, calculus, cases, polynomials, regions, variables
 from verify.prover.search.engine import Attempts, Fails, Search, Step, Stuck
 from verify.prover.search.integers import over_integers
 from verify.prover.search.line import on_a_line
@@ -20,20 +20,25 @@ Tactic = Callable[[Search, Goal, int], Attempts]
 
 _CONSTANT_BITS = (256, 1024, 4096, 16384, 65536)
 # Steps that lose nothing: if one applies and fails, the goal is not tried another way.
+_DECISIVE: list[Tactic] = [algebra.fewer_variables, regions.off_singular_faces]
 _DECISIVE_FOR_CLAUSES: list[Tactic] = [algebra.fewer_variables, cases.thresholds]
 _FOR_CLAUSES: list[Tactic] = [cases.equations, cases.fewer_literals, variables.as_composite]
 _SPECULATIVE_FOR_CLAUSES: list[Tactic] = [regions.along_guards, cases.combinations, regions.halved]
 # Steps that simplify, and so cost no depth.
 _SIMPLIFYING: list[Tactic] = [
+    bounds.by_tangents,
+    variables.with_a_free_argument,
     algebra.factored,
     variables.in_roots,
     polynomials.on_an_orthant,
+    calculus.at_a_corner,
     variables.as_composite,
     algebra.by_discriminant,
     around_a_minimum,
 ]
 _SPECULATIVE: list[Tactic] = [
     calculus.same_function,
+    bounds.decoupled,
     variables.in_new_variables,
     calculus.along_a_valley,
     calculus.from_a_face,
@@ -42,6 +47,7 @@ _SPECULATIVE: list[Tactic] = [
     algebra.by_any_discriminant,
     calculus.between_faces,
     regions.across_diagonals,
+    bounds.through_bounds,
     algebra.in_logarithms,
     regions.halved,
 ]
@@ -107,18 +113,19 @@ def _smooth(search: Search, goal: Goal, depth: int) -> Step:
 def _inequality(search: Search, goal: Goal, depth: int) -> Step | None:
     several = len(goal.domains) > 1
     has_room = several and not search.once(lowest_point, search, goal).touches
-    for step in algebra.fewer_variables(search, goal, depth):
-        return step
+    for tactic in _DECISIVE:
+        for step in tactic(search, goal, depth):
+            return step
     simplifying, speculative = _SIMPLIFYING, [*_SPECULATIVE, *[calculus.periodic] * several]
     for step in algebra.factored(search, goal, depth) if algebra.is_rational(goal.literal.expr) else ():
         if step is not None:
             return step
         simplifying, speculative = [], [algebra.term_by_term]  # the rest was tried on the factors
-    return (
-        _first(search, goal, depth, simplifying)
-        or (_at_length(search, goal, depth, 250) if has_room else None)
-        or _deeper(search, goal, depth, speculative)
-    )
+    # Clearing denominators can tangle a transcendental formula, so the form as typed keeps most of the work.
+    with search.share(0.25) if several and not algebra.is_rational(goal.literal.expr) else nullcontext():
+        if step := _first(search, goal, depth, simplifying):
+            return step
+    return (_at_length(search, goal, depth, 250) if has_room else None) or _deeper(search, goal, depth, speculative)
 
 
 def _clause(search: Search, goal: Goal, depth: int) -> Step | None:

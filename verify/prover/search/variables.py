@@ -83,6 +83,18 @@ def _composites(goal: Goal) -> list[tuple[str, Expr, list[Expr]]]:
     return found
 
 
+def with_a_free_argument(search: Search, goal: Goal, depth: int) -> Attempts:
+    """Let an inner formula range freely, in place of a variable that occurs nowhere else."""
+    expr = goal.literal.expr
+    for inverse in dict.fromkeys(node.args[0] for node in postorder(expr) if node.op in UNARY_FUNCTIONS):
+        outer = replaced(expr, inverse, _NEW) if len(inverse.variables) > 1 else expr
+        if (gone := inverse.variables - outer.variables) and gone != inverse.variables:
+            part = substitute(outer, {_NEW.payload: variable(min(gone))})
+            options = {"name": min(gone), "parts": [part], "inverse": inverse, "interval": image(inverse, goal)}
+            yield search.attempt(through, goal, depth, **options)
+            return
+
+
 def _outer(expr: Expr, inner: Expr, name: str, goal: Goal) -> Expr | None:
     """g with expr = g(inner), also where a multiple of the inner formula is spread over a sum."""
     outer = replaced(expr, inner, _NEW)
