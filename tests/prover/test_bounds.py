@@ -64,6 +64,13 @@ def test_rounding_is_outward(text):
             assert span.lower < exact < span.upper
 
 
+@pytest.mark.parametrize("name", ["sin", "tan"])
+@pytest.mark.parametrize("side", ["[5/2, 7/2]", "[-7/2, -5/2]"])
+def test_a_zero_at_pi_is_not_left_out(name, side):
+    with precision(64):
+        assert not range_of(parse(f"{name}(x)"), {"x": hull(parse_interval(side))}).nonzero
+
+
 def test_a_value_too_large_to_enclose_is_still_large():
     with precision(64):
         assert range_of(parse("exp(exp(exp(exp(x))))"), {"x": hull(closed(9, 10))}).lower > 10**100
