@@ -46,9 +46,11 @@ from verify.prover.checker.goals import Rejected
 from verify.prover.deduction import Fact
 from verify.prover.deduction.context import Context
 from verify.prover.deduction.deciding import Searching
+from verify.prover.deduction.definedness import require_continuous
 from verify.prover.deduction.enclosures import Enclosures
 from verify.prover.deduction.limits import _trend
 from verify.prover.deduction.replay import check
+from verify.prover.deduction.statements import Unproved
 
 a, b, k, m, n, t, x = symbols("a b k m n t x")
 HALF = Rational(1, 2)
@@ -108,11 +110,7 @@ REFUSED = {
     "an unbounded numerator": (defined(over(1 / STEP / 2)), ""),
     "an unbounded base": (defined(over((1 / STEP) ** 2)), ""),
     "an unbounded second piece": (defined(over(where(x <= 0, 0, 1 / x))), ""),
-    "a jump inside a sum": (defined(over(1 / summation(STEP, k, 1, n))), "n in 1..oo"),
-    "a jump inside a step": (defined(over(1 / iterate(lambda u: where(u > 0, u, 1), x, 1))), ""),
-    "0^0 inside a sum": (defined(over(1 / summation(0**x + x, k, 1, 1))), ""),
     "0^0 in a denominator": (defined(over(1 / (0**x + x))), ""),
-    "a jump inside an integral": (defined(over(1 / integral(STEP, t, 0, 1))), ""),
     "a jump beside a kink": (by_antiderivative(over(sign(x), -1, 1), abs(x) + floor(x)), ""),
     "a pole at an end": (rises(lambda u: -1 / u, 0, 1), ""),
     "a falling function": (rises(lambda u: -u, a, b), "a, b in R"),
@@ -124,6 +122,7 @@ REFUSED = {
     # The equation happens to hold, but the integrand was only shown bounded between the old ends.
     "a substitution that turns back": (by_substitution(Eq(over(1, 1, 4), integral(2 * t, t, -1, 2)), t**2), ""),
     "a substitution with a jump": (by_substitution(Eq(over(1, 0, 2), integral(1, t, 0, 1)), t + floor(t)), ""),
+    "an integrand's end under a substitution": (by_substitution(Eq(over(x / x), integral(1, t, 0, 1)), t), ""),
     "an undefined multiple": (pointwise(a / a * over(1) >= 0), "a in R"),
     "a constant beside a series": (pointwise(HALVES <= HALF, cited(HALVES > 0)), ""),
     "an infinite range": (pointwise(DECAY <= HALF, cited(DECAY > 0)), ""),
@@ -167,6 +166,7 @@ def test_conditions_are_insisted_on(fault):
         (defined(over(floor(x) ** 2 / (1 + x) + where(x < HALF, x, 1))), ""),
         (defined(iterate(log, 20, 2), cited(iterate(log, 20, 1) > 1)), ""),
         (by_substitution(Eq(over(x, -1, 0), integral(-t, t, 0, 1)), -t), ""),
+        (defined(over(summation(x**2 + 2 ** (k * x), k, 1, n))), "n in 1..oo"),
         (by_induction(n, n <= 5), "n in 0..5"),
         (
             monotone_limit(
@@ -182,6 +182,27 @@ def test_conditions_are_insisted_on(fault):
 )
 def test_their_true_neighbours_are_proved(argument, on):
     assert verdict(argument, on) is Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        summation(STEP, k, 1, n),
+        summation(0**x, k, 1, n),
+        summation((x - x) ** x, k, 1, n),
+        summation(1, k, 1, floor(x)),
+        summation(x**k * (1 - x), k, 0, oo),
+        iterate(sign, x, n),
+        iterate(lambda u: u + floor(x), 0, n),
+        iterate(sqrt, sign(x), n),
+        integral(STEP, t, 0, 1),
+        limit(x**n, n),
+    ],
+    ids=str,
+)
+def test_a_jump_under_a_binder_is_seen(formula):
+    with pytest.raises(Unproved, match="discontinuous"):
+        require_continuous(Context(Searching(1)).introduce(**parse_domain("x in [0, 1], n in 1..oo")), formula, "x")
 
 
 def test_each_trend_that_is_seen_is_there():

@@ -108,3 +108,16 @@ def test_an_honest_sum_is_accepted():
     check_refutation(branch_of([a * b > 1, a * b <= 1], frozenset()), weighted(FIRST, SECOND))
     with pytest.raises(Rejected):
         check_refutation(branch_of([a * b > 1, a * b <= 1], frozenset()), weighted(FIRST, FIRST))
+
+
+def test_only_an_inequation_is_dismissed_by_its_two_sides():
+    def dismiss(case):
+        branch = branch_of([a * a >= b * b, a * a <= b * b, case | (c < c)], frozenset())
+        side = ["given", len(branch.rows)]
+        sides = [weighted(row, side)["terms"] for row in (FIRST, SECOND)]
+        steps = [["choices", 0, [{"sides": sides}, "signs"]]]
+        check_refutation(branch, {"by": "narrowing", "steps": steps, "then": {"by": "signs"}})
+
+    dismiss(Ne(a**2, b**2))
+    with pytest.raises(Rejected):
+        dismiss(a**2 >= b**2)

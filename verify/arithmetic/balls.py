@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from verify.arithmetic.base import NEGATIONS, ORDERINGS, RING, Arithmetic, Undefined, Unresolved
 from verify.errors import InputError
+from verify.formula.constants import to_fmpq
 
 _WIDE_BITS = 12  # below this relative accuracy, the ends of a ball give a tighter power than its midpoint
 _LARGEST_COUNT = arb(2**62)
@@ -35,7 +36,7 @@ class precision:
 
 def ball(value: Fraction | int) -> arb:
     """An exact rational, enclosed at the working precision."""
-    return arb(value.numerator) if value.denominator == 1 else arb(fmpq(value.numerator, value.denominator))
+    return arb(value.numerator) if value.denominator == 1 else arb(to_fmpq(value))
 
 
 def require(holds: bool, fails: bool, fault: str) -> None:

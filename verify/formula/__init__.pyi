@@ -4,9 +4,11 @@ from .calculus import iterate as iterate
 from .calculus import limit as limit
 from .calculus import summation as summation
 from .conditions import side_conditions as side_conditions
+from .constants import from_fmpq as from_fmpq
 from .constants import integer_text as integer_text
 from .constants import rational_value as rational_value
 from .constants import read_decimal as read_decimal
+from .constants import to_fmpq as to_fmpq
 from .domains import Interval as Interval
 from .domains import as_domains as as_domains
 from .domains import closed as closed

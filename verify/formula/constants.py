@@ -12,6 +12,14 @@ from verify.limits import EXPONENT, NUMBER_DIGITS
 _FIELD = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv, "neg": operator.neg}
 
 
+def to_fmpq(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def from_fmpq(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
 def integer_text(value: int) -> str:
     return str(fmpz(value))  # Python's own str stops at 4,300 digits
 
@@ -31,12 +39,12 @@ def rational_value(root: Node) -> Fraction | None:
     Every constant part of the formula is held to the size limits, so ``x + 9^9^9^9`` is refused.
     """
     value = fold(root, _combine)
-    return None if value is None else Fraction(int(value.p), int(value.q))
+    return None if value is None else from_fmpq(value)
 
 
 def _combine(node: Node, values: list[fmpq | None]) -> fmpq | None:
     if node.op == "number":
-        return fmpq(node.payload.numerator, node.payload.denominator)
+        return to_fmpq(node.payload)
     if node.op == "named":
         return values[0]
     if node.op == "pow":

@@ -9,8 +9,9 @@ from verify.arithmetic.base import RING, Undefined, Unresolved
 from verify.arithmetic.exact.factoring import Generators
 from verify.arithmetic.exact.forms import PI, Form, atom_expr
 from verify.arithmetic.exact.normal import Domains
-from verify.arithmetic.exact.polynomials import NOTHING, Atom, from_fmpq
+from verify.arithmetic.exact.polynomials import NOTHING, Atom
 from verify.arithmetic.exact.questions import normalizer_for
+from verify.formula.constants import from_fmpq
 from verify.formula.functions import cos, sin
 from verify.formula.rewriting import plain
 from verify.formula.tree import Expr, Node, fold, variable

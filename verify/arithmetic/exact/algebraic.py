@@ -14,7 +14,8 @@ from verify.arithmetic.balls import Balls
 from verify.arithmetic.base import Unresolved
 from verify.arithmetic.evaluation import evaluate
 from verify.arithmetic.exact.forms import PI, Form
-from verify.arithmetic.exact.polynomials import Atom, Polynomial, from_fmpq
+from verify.arithmetic.exact.polynomials import Atom, Polynomial
+from verify.formula.constants import from_fmpq
 
 _MAX_BITS = 150_000
 _LARGEST_ORDER = 10**6

@@ -12,17 +12,8 @@ from flint import fmpq
 
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.factoring import Factors, cancelled, divided, factored
-from verify.arithmetic.exact.polynomials import (
-    MAX_BITS,
-    UNIT,
-    Atom,
-    Exponent,
-    Monomial,
-    Polynomial,
-    TooLarge,
-    from_fmpq,
-    to_fmpq,
-)
+from verify.arithmetic.exact.polynomials import MAX_BITS, UNIT, Atom, Exponent, Monomial, Polynomial, TooLarge
+from verify.formula.constants import from_fmpq, to_fmpq
 from verify.formula.functions import ONE, ZERO, E, exp, pi, sqrt
 from verify.formula.tree import Expr, apply, number
 

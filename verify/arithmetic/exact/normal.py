@@ -36,6 +36,13 @@ def is_infinite(end: Node) -> bool:
     return (end.args[0] if end.op == "neg" else end).op == "infinity"
 
 
+def stepped(iteration: Expr, state: Expr, times: int) -> Expr:
+    """The iteration's step, written out so many times from a state."""
+    for _ in range(times):
+        state = substitute(iteration.args[0], {iteration.payload: state})
+    return state
+
+
 def domain_relations(domains: Domains) -> list[Statement]:
     bounds = [domains[name].bounds_on(variable(name)) for name in sorted(domains)]
     return [part for bound in bounds for part in (bound.args if bound.op == "and" else [bound])]
@@ -185,10 +192,7 @@ class Normalizer(Knowledge):
         counts = [int(end.rational) for end in ends if end.rational is not None and end.rational.denominator == 1]
         with suppress(TooLarge):
             if node.op == "iterate" and (times := ends[1].rational) in range(MAX_UNROLLED + 1):
-                state = node.args[1]
-                for _ in range(int(times or 0)):
-                    state = substitute(body, {bound: state})
-                return self.form(state)
+                return self.form(stepped(node, node.args[1], int(times or 0)))
             if node.op == "sum" and len(counts) == 2 and counts[1] - counts[0] < _MAX_TERMS:
                 terms = (substitute(body, {bound: number(k)}) for k in range(counts[0], counts[1] + 1))
                 return Form.sum(map(self.form, terms))

@@ -201,14 +201,6 @@ class Polynomial:
 NOTHING, UNIT = Polynomial.constant(0), Polynomial.constant(1)
 
 
-def to_fmpq(value: Exponent) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def from_fmpq(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def monomial_of(powers: Mapping[Atom, Exponent]) -> Monomial:
     return tuple(sorted((atom, int(n) if n.denominator == 1 else n) for atom, n in powers.items() if n))
 

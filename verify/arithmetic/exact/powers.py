@@ -7,8 +7,9 @@ from flint import fmpq, fmpz
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.forms import HALF, NOUGHT, PI, UNITY, Form
 from verify.arithmetic.exact.knowledge import Knowledge
-from verify.arithmetic.exact.polynomials import Atom, Polynomial, TooLarge, from_fmpq
+from verify.arithmetic.exact.polynomials import Atom, Polynomial, TooLarge
 from verify.arithmetic.exact.spans import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from verify.formula.constants import from_fmpq
 
 _SMOOTH_BITS = 20  # prime factors are looked for up to this size
 _FULLY_FACTORED_BITS = 100

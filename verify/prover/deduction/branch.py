@@ -13,7 +13,7 @@ from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF
 from verify.formula import RELATIONS, UNARY_FUNCTIONS, Expr, Interval, Or, Statement, number, postorder, variable
 from verify.prover.deduction import laws
 from verify.prover.deduction.rows import Row, relation_rows, sign_rows
-from verify.prover.deduction.statements import alternatives, conjuncts, has_binder, ruled_out
+from verify.prover.deduction.statements import alternatives, conjuncts, has_binder, ruled_out, sides_of
 
 _MOST_COMPARISONS = 2000  # their number grows as the square of the terms', and no deadline interrupts them
 
@@ -73,7 +73,7 @@ class Branch:
     @cached_property
     def choices(self) -> list[Statement]:
         """Disjunctions that are worth splitting on, the latest hypotheses first."""
-        given = [Or(h.args[0] < h.args[1], h.args[0] > h.args[1]) if h.op == "ne" else h for h in self.hypotheses]
+        given = [Or(*sides_of(h)) if h.op == "ne" else h for h in self.hypotheses]
         own = (laws.cases(term, self.known) for term in self.terms)
         return self._open([*(h for h in reversed(given) if h.op == "or"), *(c for c in own if c is not None)])
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from verify.arithmetic.base import Undefined, Unresolved
-from verify.arithmetic.exact.normal import MAX_UNROLLED, is_infinite, operands
+from verify.arithmetic.exact.normal import MAX_UNROLLED, is_infinite, operands, stepped
 from verify.formula import (
     BINDERS,
     CONNECTIVES,
@@ -111,9 +111,7 @@ def _require_steps(context: Context, node: Expr) -> None:
         steps, term = min(past, key=lambda pair: pair[0])
         context.define(continued(term, steps))
     elif count is not None and count <= MAX_UNROLLED:
-        for _ in range(int(count)):
-            start = substitute(body, {node.payload: start})
-        context.define(start)
+        context.define(stepped(node, start, int(count)))
     else:
         inner, point = context.fresh(node)
         inner.define(substitute(body, {node.payload: point}))

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.forms import Form
-from verify.arithmetic.exact.normal import Normalizer, is_infinite
+from verify.arithmetic.exact.normal import Normalizer, is_infinite, stepped
 from verify.arithmetic.exact.polynomials import Atom
 from verify.arithmetic.exact.spans import INCREASING, NONNEGATIVE, NONPOSITIVE, NULL
 from verify.formula import (
@@ -24,6 +24,7 @@ from verify.formula import (
     Statement,
     log,
     substitute,
+    total,
     variable,
 )
 from verify.prover.deduction.statements import asserted
@@ -99,13 +100,9 @@ def same_body(one: Expr, other: Expr) -> bool:
 
 def continued(term: Expr, steps: int) -> Expr:
     """An iteration or a sum, taken some steps further."""
-    result = term
-    for step in range(1, steps + 1):
-        if term.op == "iterate":
-            result = substitute(term.args[0], {term.payload: result})
-        else:
-            result = result + substitute(term.args[0], {term.payload: term.args[2] + step})
-    return result
+    if term.op == "iterate":
+        return stepped(term, term, steps)
+    return total([term, *(substitute(term.args[0], {term.payload: term.args[2] + k}) for k in range(1, steps + 1))])
 
 
 def unfoldings(terms: Sequence[Expr], known: Normalizer) -> Iterator[Statement]:

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from verify.arithmetic.exact.forms import UNITY, Form
 from verify.arithmetic.exact.normal import Normalizer
-from verify.arithmetic.exact.polynomials import from_fmpq, to_fmpq
+from verify.formula.constants import from_fmpq, to_fmpq
 from verify.prover.deduction.rows import Recipe, Row, bounded, exact_quotient, signed, times
 from verify.prover.deduction.simplex import CONSTANT, Inequality, Tableau
 

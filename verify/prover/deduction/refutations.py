@@ -22,7 +22,7 @@ from verify.formula import Expr, Interval, Or, Statement
 from verify.prover.checker.goals import Rejected, require
 from verify.prover.deduction.branch import Branch
 from verify.prover.deduction.rows import Derivations, contradicts
-from verify.prover.deduction.statements import alternatives, asserted
+from verify.prover.deduction.statements import alternatives, asserted, sides_of
 
 Proof = dict[str, Any]
 
@@ -69,6 +69,7 @@ def _check_dismissal(branch: Branch, case: Statement, dismissal: Any) -> None:
     if dismissal == "signs":
         require(branch.excludes(case), "the signs do not rule a case out")
     elif isinstance(dismissal, dict):
+        require(case.op == "ne", "only != has two sides")
         for side, terms in zip(sides_of(case), dismissal["sides"], strict=True):
             _check_sum(branch, side, terms)
     elif dismissal is not None:
@@ -79,12 +80,6 @@ def _check_sum(branch: Branch, case: Statement | None, terms: Sequence[Any]) -> 
     derivations = Derivations(branch.known, [*branch.rows, *([] if case is None else branch.rows_of(case))])
     weighted = [(Fraction(int(top, 16), int(bottom, 16)), derivations.row(recipe)) for top, bottom, recipe in terms]
     require(contradicts(weighted), "the inequalities do not add up to a contradiction")
-
-
-def sides_of(case: Statement) -> tuple[Statement, ...]:
-    """The two ways for an inequation to hold."""
-    require(case.op == "ne", "only != has two sides")
-    return case.args[0] < case.args[1], case.args[0] > case.args[1]
 
 
 def narrowed(branch: Branch, steps: Sequence[Any]) -> Branch:

@@ -8,9 +8,9 @@ from typing import Any
 
 from verify.arithmetic.exact.forms import UNITY, Form
 from verify.arithmetic.exact.normal import Normalizer
-from verify.arithmetic.exact.polynomials import from_fmpq
 from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF, Signs
 from verify.formula import Expr, Statement
+from verify.formula.constants import from_fmpq
 from verify.prover.checker.goals import Rejected, require
 
 Recipe = Sequence[Any]

@@ -34,6 +34,12 @@ def alternatives(statement: Statement) -> tuple[Statement, ...]:
     return statement.args if statement.op == "or" else (statement,)
 
 
+def sides_of(inequation: Statement) -> tuple[Statement, Statement]:
+    """The two ways for a != to hold."""
+    left, right = inequation.args
+    return left < right, left > right
+
+
 def ruled_out(statement: Statement, impossible: Callable[[Statement], bool]) -> bool:
     """Whether an asserted statement cannot hold, given a test for its relations."""
     if statement.op in RELATIONS:
