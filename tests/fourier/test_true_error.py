@@ -256,6 +256,7 @@ def test_the_remainder_and_its_derivatives():
         ("sqrt(1 - x^2)", (1, 10, 5), "derivative of order 1 is unbounded just right of x = -1"),
         ("sign(cos(3*x))", (1, 10, 5), "jumps at x = -pi/6.*verify build"),
         ("x + 1e-400*sign(x - 1/3)", (1, 10, 5), "jumps at x = 1/3"),
+        ("exp(x) + exp(-1e9)*|x - 1/3|", (1, 10, 5), "order 1 jumps at x = 1/3"),
         ("|x - cos(x)|^3", (3, 10, 5), r"order 3 jumps at x = 0\.739085133215"),
         ("x + 1e-40*sign(x)", (1, 10, None), "jumps at x = 0.*Theorem 3"),
         ("x^2*sin(1/x)", (1, 10, 5), "x = 0.*oscillation"),
@@ -267,6 +268,18 @@ def test_the_remainder_and_its_derivatives():
 def test_targets_outside_the_class(target, sizes, words):
     with pytest.raises(InputError, match=words):
         construct(target, **dict(zip("mWL", sizes, strict=True)))
+
+
+def test_a_jump_too_small_to_see_is_not_taken_for_continuity():
+    with pytest.raises(NotReached, match="cannot tell whether the target has m = 1 continuous derivatives at x = 1/3"):
+        construct("exp(x + 1e-2000*sign(x - 1/3))", m=1, W=10)
+
+
+def test_a_width_and_digits_that_would_not_fit_in_memory():
+    built = construct("x", m=1, W=200_000)
+    for measure in (partial(built.error, p=1), built.overshoot):
+        with pytest.raises(InputError, match="W times the square"):
+            measure(digits=100)
 
 
 def test_an_error_too_small_to_write():

@@ -48,6 +48,9 @@ def assert_equals(found, closed_form):
         ("sign(x - 1e-30) + sign(x)", None, "-2e-30"),
         ("(1e40 + x^2) - 1e40", None, "2/3"),
         ("sin(1000x)^2", None, "1 - sin(2000)/2000"),
+        ("1/(1 + exp(1/x))", None, "1"),
+        ("1/cosh(1e9*(x - 0.3))^2", None, "2e-9"),
+        ("1/(1 + 2^(1e6*x))", "[0, 1]", "1e-6"),
     ],
 )
 def test_integrals(formula, on, value):
@@ -147,8 +150,9 @@ def test_what_is_out_of_reach_says_so():
     with pytest.raises(NotReached, match="15 digits were not reached"):
         refine(lambda bits: arb(1, 0.001), digits=15)
     with pytest.raises(NotReached, match="oscillation just left of x = 0"):
-        integral("x^4*sin(1/x)")
-    with pytest.raises(NotReached, match="30,000 polynomial panels"):
-        integral("sin(1e7*x)^2")
+        integral("x*sin(1/x)")
+    for formula in ("sin(1e7*x)^2", "sin(exp(30x))", "sin(1/(x^2 + 1e-12))"):
+        with pytest.raises(NotReached, match="30,000 polynomial panels"):
+            integral(formula)
     with pytest.raises(InputError, match="rescale"):
         integral("exp(exp(exp(3x)))")

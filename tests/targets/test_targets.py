@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from verify import Balls, InputError, Unresolved, evaluate, parse, precision
 from verify.arithmetic import ball, exact, to_fraction
-from verify.targets import as_target
+from verify.targets import Point, as_target
+from verify.targets.one_sided import End, _Expansion
 
 BREAK_POINTS = {
     "sign(cos(3*x))": ["-pi/6", "pi/6"],
@@ -66,6 +67,9 @@ def test_a_break_point_without_closed_form_is_shared_and_refined():
         ("cos(sqrt|x|)", 0, -1, [1, 1 / 2, 1 / 12]),
         ("acos(x)^2", 1, -1, [0, -2, 2 / 3]),
         ("sqrt(x^2)", 0, -1, [0, -1, 0]),
+        ("1/(1 + exp(1/x))", 0, -1, [1, 0, 0]),
+        ("(2 + x)*sinh(-1/x)/(cosh(1/x) - 1/2)", 0, 1, [-2, -1, 0]),
+        ("x*log(sqrt|3^(1/x) - 1|)", 0, 1, [math.log(3) / 2, 0, 0]),
     ],
 )
 def test_one_sided_derivatives(formula, point, side, expected):
@@ -83,11 +87,91 @@ def test_missing_derivatives_are_never_invented(formula, order):
 
 
 @pytest.mark.parametrize(
-    ("formula", "order"), [("|cos(3x)|^3", 2), ("|x - cos(x)|^5", 4), ("x + 1e-400*|x - 1/3|", 0), ("floor(x)", -1)]
+    ("formula", "order"),
+    [
+        ("|cos(3x)|^3", 2),
+        ("|x - cos(x)|^5", 4),
+        ("x + 1e-4000*|x - 1/3|", 0),
+        ("floor(x)", -1),
+        ("sin(x)/x", 6),
+        ("sin(x)/x if x < 0 else 1 - x^2/6", 3),
+        ("exp(x) if x < 1/3 else exp(x) + (x - 1/3)^7.5", 6),
+        ("exp(|x - cos(x)|^3 + x)/(2 + x)", 2),
+        ("sin(x) if x < pi/4 else (1 + x - pi/4)/sqrt(2)", 1),
+    ],
 )
 def test_smoothness_across_a_break_point(formula, order):
     target = as_target(formula)
     assert target.smoothness(target.break_points[0], 6, certain=True) == order
+
+
+@pytest.mark.parametrize(
+    ("formula", "order"),
+    [
+        ("exp(x + 1e-2000*sign(x - 1/3))", -1),
+        ("sin(x)/x/3 + 1e-2000*|x|^3", 2),
+        ("sin(x)/(3x) if x < 0 else sin(x + 1e-2000*x^3)/(3x)", 1),
+        ("x/3 + exp(-1/x^2) if x < 0 else x/3 + 1e-2000*x - exp(-1/x^2)", 0),
+        ("1/3 + 1e-2000*atan(1/x)", -1),
+        ("1/3 + 1e-2000*x/sqrt(x^2)", -1),
+        ("x/3 + 1e-2000*(x^2)^(1/2)", 0),
+        ("x/3 + 1e-2000*acos(cos(x))", 0),
+        ("x/3 + 1e-2000*((x^2 + |x|^3)/x)", 1),
+    ],
+)
+def test_a_jump_that_balls_cannot_see_is_never_called_certain(formula, order):
+    target = as_target(formula)
+    assert target.smoothness(target.break_points[0], 4, certain=True) == order
+
+
+@pytest.mark.parametrize("size", [1, 2, 5])
+@pytest.mark.parametrize("reach", [Fraction(1, 8), Fraction(1, 200)])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(3x) - 1/(1 - 2x)",
+        "(x + x^2 + x^3)*(1 + sqrt(x) + x)",
+        "(2 + x*sin(1/x))*(3 + x^2*cos(1/x))",
+        "exp(sin(1/x))",
+        "x^(1/32)*log(x)",
+        "log(2x + x^2)",
+        "x^pi*(2 + x)^e",
+        "exp(-1/x)/x",
+        "erf(-0.1/x)",
+        "cbrt(x^2 - x)",
+        "asinh(-1/x)*x",
+        "acos(x - 1) + asin(1 - x) + acosh(1 + x)",
+    ],
+)
+def test_a_germ_holds_on_its_whole_reach(formula, reach, size):
+    with precision(100):
+        try:
+            germ = _Expansion(End(parse(formula), Point.at(0), 1, reach), size).of(parse(formula))
+        except Unresolved:
+            assert size < 5 or reach > 0.1
+            return
+        poly, others = germ.polynomial()
+        for t in (ball(reach * share) for share in (1, Fraction(1, 2), Fraction(1, 7), Fraction(1, 10**28))):
+            value = evaluate(parse(formula), Balls(300), {"x": t})
+            rest = 0 if germ.order == math.inf else germ.rest * t ** ball(germ.order)
+            assert value.overlaps(sum((c * t ** ball(a) for a, c in germ.terms.items()), arb(rest)))
+            assert germ.valuation < 0 or (value.overlaps(germ.range()) and not abs(value - poly(t)) > others)
+
+
+@pytest.mark.parametrize(
+    ("formula", "count"),
+    [
+        ("sign(cos(x - 1/3) - 1 + 1e-60)", 2),
+        ("sign(x*cos(x) - 0.56109633819104506754)", 2),
+        ("sign(x*cos(x) - 0.56109633819104506755)", 0),
+        ("sign(1e-3 - x^8*exp(x))", 2),
+        ("sign(x - cos(x)) + sign(x - cos(x) - 1e-30)", 2),
+        ("sign(exp(x - 1) - x - 1e-40)", 1),
+        ("sign(x^3*exp(x) - 1e-30*x - 1e-50)", 3),
+    ],
+)
+def test_zeros_that_are_close_or_nearly_tangential(formula, count):
+    assert len(as_target(formula).break_points) == count
 
 
 @pytest.mark.parametrize(
@@ -97,6 +181,7 @@ def test_smoothness_across_a_break_point(formula, order):
         ("1/(x - cos(x))", None, r"unbounded just left of x = 0\.739"),
         ("1 + 1e-100/x", "(0, 1]", "unbounded just right of x = 0"),
         ("log|x|", None, "unbounded just left of x = 0.*logarithm"),
+        ("exp(1/x)", None, "unbounded just right of x = 0.*grows"),
         ("sqrt(x)", None, "not defined between x = -1 and 0.*square root"),
         ("x^(1/3)", None, "cbrt"),
         ("Piecewise((x, x < 0))", None, "not defined between x = 0 and 1: it has no value"),

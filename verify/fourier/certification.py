@@ -30,6 +30,8 @@ from verify.targets import Point, Target, TargetLike, as_target
 from verify.targets.taylor import log2
 
 _MOST_HEAD_START = 32
+_MANY_WIDE_LAYERS = 8  # their cost rises so steeply with the accuracy that it pays to start low
+_SPARE_BITS = 16
 _LONG_SERIES = 128  # harmonics, from which a transform is faster than a sum
 
 
@@ -41,8 +43,11 @@ def network_error(network: FourierNetwork, target: TargetLike, *, p: ExponentLik
     '0.000001568807512'
     """
     function = target if isinstance(target, Target) else as_target(target, closed(*network.domain))
-    sharpness = sum(stage.gain_bits for stage in _stages(network))  # a sharp network is likely to be an accurate one
-    return Certifier(network, function).error(p, digits=digits, head_start=min(sharpness // 4, _MOST_HEAD_START))
+    stages = list(_stages(network))
+    head_start = min(sum(stage.gain_bits for stage in stages) // 4, _MOST_HEAD_START)  # sharp is likely to be accurate
+    if sum(bool(stage.on_previous) for stage in stages) >= _MANY_WIDE_LAYERS:
+        head_start -= _SPARE_BITS
+    return Certifier(network, function).error(p, digits=digits, head_start=head_start)
 
 
 @dataclass(frozen=True)
@@ -110,8 +115,8 @@ class _Stage:
 
     @property
     def gain_bits(self) -> int:
-        """The bits that it loses. A wide branch is taken to lose one; if it loses more, the accuracy is raised."""
-        return (log2(amplification(self.run)) if self.run else 0) + bool(self.on_previous)
+        """The bits that its run loses. A wide branch seldom loses what it could; if it does, the accuracy is raised."""
+        return log2(amplification(self.run)) if self.run else 0
 
     def applied(self, output: Model, x: Model, tolerance: arb) -> Model:
         if self.run:

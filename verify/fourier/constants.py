@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import arb, ctx
 
 from verify.arithmetic import Enclosure, precision
-from verify.errors import InputError, NotReached
+from verify.errors import InputError
 from verify.fourier.decomposition import Decomposition, Recipe, decomposition, require_class
 from verify.limits import DIGITS, SMOOTHNESS
 from verify.measure.model import Model
@@ -16,7 +16,7 @@ from verify.measure.norms import Exponent, ExponentLike, as_exponent, norm, over
 from verify.measure.quantities import half_width
 from verify.measure.refinement import refine
 from verify.measure.waves import apply_waves, slopes
-from verify.targets import Point, TargetLike, as_target
+from verify.targets import TargetLike, as_target
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,6 @@ def error_constants(target: TargetLike, m: int, *, jump: bool = True, digits: in
     recipe = _recipe(target, m, jump)
     if not m:
         raise InputError("the bounds (23) and (25) need m >= 1")
-    for point in recipe.target.break_points:
-        free = jump and point.compare(Point(recipe.target.centre)) == 0
-        if not free and recipe.target.smoothness(point, m, certain=True) < m:
-            raise NotReached(f"cannot show that {m} derivatives are exactly continuous at x = {point}, as C_m needs")
     finer = min(digits + 2, DIGITS.most)
     steepest = remainder_norm(recipe.target, m, derivative=m, p=math.inf, jump=jump, digits=finer)
     lipschitz = refine(lambda bits: _lipschitz(decomposition(recipe, bits), bits), digits=finer)

@@ -7,7 +7,7 @@ E = g - G_W. In L^2, Parseval's identity gives E and its overlap with D from coe
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -23,7 +23,7 @@ from verify.fourier.rescaling import rescaled
 from verify.fourier.sign import sign_network
 from verify.fourier.sign_errors import sign_norm
 from verify.fourier.transition import transition
-from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH
+from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH, Limit
 from verify.measure.extremes import measure_above
 from verify.measure.model import Model
 from verify.measure.norms import Exponent, ExponentLike, as_exponent, norm, over_length, power
@@ -34,6 +34,8 @@ from verify.measure.waves import Wave
 from verify.targets import Point, Target, TargetLike, as_target
 from verify.targets.taylor import value_at
 
+# Away from L^2, G_W is held as W panels, each with terms and digits in proportion to the digits asked for.
+_PANEL_WORK = Limit("for any measure but the L^2 error, W times the square of the number of digits", 100_000_000)
 _SHARED_BITS = 64  # cells whose expected cancellation differs by less share their coefficients
 
 
@@ -78,7 +80,7 @@ class Construction:
         """
         if self.theorem == 1:
             return Enclosure.exactly(0)
-        return refine(lambda bits: overshoot_of(self._error_model(bits), self.target, bits), digits=digits)
+        return self._of_error(lambda error, bits: overshoot_of(error, self.target, bits), digits)
 
     def overshoot_width(self, *, threshold: ExprLike | str | None = None, digits: int = 15) -> Enclosure:
         """The length of the set where the overshoot exceeds the threshold, by default half its height."""
@@ -87,12 +89,11 @@ class Construction:
         if threshold is None and 0 in self.overshoot(digits=1):
             raise InputError("the overshoot cannot be told from 0, so it has no width; give a threshold")
 
-        def width(bits: int) -> arb:
-            error = self._error_model(bits)
+        def width(error: Model, bits: int) -> arb:
             level = overshoot_of(error, self.target, bits) / 2 if threshold is None else _level(threshold)
             return self._above(excesses(error, self.target, bits), level)
 
-        return refine(width, digits=digits)
+        return self._of_error(width, digits)
 
     def error_width(self, *, threshold: ExprLike | str, digits: int = 15) -> Enclosure:
         """The length of the set where the error exceeds the threshold in size.
@@ -100,12 +101,7 @@ class Construction:
         >>> [construct("sign(x)", L=L).error_width(threshold=0.01).text(4) for L in (10, 11)]
         ['0.005349', '0.002675']
         """
-
-        def width(bits: int) -> arb:
-            error = self._error_model(bits)
-            return self._above((error, -error), _level(threshold))
-
-        return refine(width, digits=digits)
+        return self._of_error(lambda error, _: self._above((error, -error), _level(threshold)), digits)
 
     def grid_error(self, *, p: ExponentLike = 2, points: int = 1000) -> float:
         """What equispaced points in doubles would report for the error. It is not certified, and is often wrong."""
@@ -154,6 +150,8 @@ class Construction:
 
     def _norm(self, p: ExponentLike, digits: int, *, depth: bool, width: bool) -> Enclosure:
         exponent = as_exponent(p)
+        if width and exponent != 2:
+            self._check_work(digits)
 
         def on_reference(bits: int) -> arb:
             if not (depth or width):
@@ -166,6 +164,13 @@ class Construction:
                 return norm(self._difference(bits, fine if width else None, depth=depth), exponent, bits_for(digits))
 
         return refine(lambda bits: over_length(on_reference(bits), half_width(self.target), exponent), digits=digits)
+
+    def _of_error(self, measure: Callable[[Model, int], arb], digits: int) -> Enclosure:
+        self._check_work(digits)
+        return refine(lambda bits: measure(self._error_model(bits), bits), digits=digits)
+
+    def _check_work(self, digits: int) -> None:
+        _PANEL_WORK.check((self.W or 0) * DIGITS.check(digits) ** 2)
 
     def _finer(self, bits: int, p: Exponent, *, depth: bool) -> int:
         """The accuracy needed of g, given how small the error is expected to be. Parseval squares that."""

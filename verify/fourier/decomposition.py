@@ -56,7 +56,9 @@ def require_class(recipe: Recipe) -> None:
         recipe.derivatives(place, side, m, 64)
     for point in target.break_points:
         at_centre = point.compare(Point(target.centre)) == 0
-        if not (at_centre and recipe.jump) and (order := target.smoothness(point, m)) < m:
+        if (at_centre and recipe.jump) or target.smoothness(point, m, certain=True) == m:
+            continue
+        if (order := target.smoothness(point, m)) < m:
             what = "the target" if order < 0 else f"the target's derivative of order {order + 1}"
             smaller = f"take m <= {order}, or " * (order >= 0)
             advice = (
@@ -66,6 +68,10 @@ def require_class(recipe: Recipe) -> None:
                 f"{smaller}use `verify build`, which takes jumps anywhere"
             )
             raise InputError(f"{what} jumps at x = {point}; {advice}")
+        raise NotReached(
+            f"cannot tell whether the target has m = {m} continuous derivatives at x = {point}: its two sides agree "
+            "there to 1,200 digits, but are not shown to be equal; write them alike, or use `verify build`"
+        )
 
 
 class Decomposition:

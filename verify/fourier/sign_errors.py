@@ -122,18 +122,22 @@ def _log_gap_near_one(layers: int, x: arb_series) -> arb_series:
 
 
 def _cubed(log_gap: arb_series, layers: int) -> arb_series:
-    """The next gap is e - sin(pi e)/pi = e^3 h(e). For e <= 1 the terms of h alternate and fall."""
+    """The next gap is e - sin(pi e)/pi = e^3 h(e), where h is the sum of (-(pi e)^2)^k / (2k + 3)!, times pi^2.
+
+    The sum of the sizes of a series' coefficients bounds those of its powers, and so each coefficient of the tail.
+    """
     for _ in range(layers):
         square = (2 * log_gap).exp() * arb.pi() ** 2
-        if not square[0] < 10:
+        terms, size = 1, sum(map(abs, square.coeffs()), arb(0)).upper()
+        if not size < 20:  # so that each term of the tail is under half of the one before
             raise Unresolved("the panel is too wide")
-        terms, size = 1, square[0].abs_upper()
-        while not (rest := size**terms / arb.fac_ui(2 * terms + 3)) < arb(2) ** -ctx.prec:
+        while not (rest := 2 * size**terms / arb.fac_ui(2 * terms + 3)) < arb(2) ** -ctx.prec:
             terms += 1
         h = arb_series([], prec=square.prec)
         for k in reversed(range(terms)):
             h = 1 / arb.fac_ui(2 * k + 3) - square * h
-        log_gap = 3 * log_gap + _log((h + plus_minus(rest)) * arb.pi() ** 2)
+        tail = arb_series([plus_minus(rest)] * square.prec, prec=square.prec)
+        log_gap = 3 * log_gap + _log((h + tail) * arb.pi() ** 2)
     return log_gap
 
 

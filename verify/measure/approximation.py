@@ -15,6 +15,7 @@ from verify.errors import InputError, NotReached
 from verify.formula import diff, number
 from verify.measure.model import MOST_PANELS, Model, Panel, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
+from verify.targets.growth import tamed
 from verify.targets.one_sided import End
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
 
@@ -23,10 +24,11 @@ Expansion = Callable[[arb, int, arb], list[arb]]  # (centre, order, step) to Tay
 _MOST_HALVINGS = 20_000
 _MOST_GERM_TERMS = 16
 _PROBE_AFTER = 200  # panels
+_PROBE_ZOOMS = 8
 _SURVEY_PANELS = 2_000
 _SURVEY_ORDER = 6
 _MOST_SIZE_BITS = 99_660
-_MOST_TURNS_BITS = 20  # sin(1/t) is followed for no more than 2^this turns
+_FASTEST_BITS = 10  # sin(1/t) is followed until it is 2^this times as fast as at the piece's reach
 _REFERENCE = (number(-1), number(1))
 
 
@@ -58,11 +60,24 @@ def approximate(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> M
 
 
 def _is_hopeless(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> bool:
-    """Whether even panels of half the least average length fail all along, so that the limit can be met at once."""
-    length = (right - left) / (2 * MOST_PANELS)
-    starts = (left + (right - left) * fmpq(j, 17) for j in range(1, 17))
-    with precision(_resolving(length)):
-        return all(_taylor_panel(expand, s, s + length, tolerance, longest_series()) is None for s in starts)
+    """Whether some stretch needs too many panels all along, so that the limit can be met at once. The search closes
+    in on the place where the function is roughest."""
+
+    def roughness(s: fmpq) -> arb:
+        try:
+            return expand(arb(s), _SURVEY_ORDER, arb(1))[-1].abs_upper()
+        except Unresolved:
+            return arb(0)
+
+    for _ in range(_PROBE_ZOOMS):
+        spacing, length = (right - left) / 17, (right - left) / (2 * MOST_PANELS)
+        starts = [left + spacing * j for j in range(1, 17)]
+        with precision(_resolving(length)):
+            if all(_taylor_panel(expand, s, s + length, tolerance, longest_series()) is None for s in starts):
+                return True
+            roughest = max(starts, key=roughness)
+        left, right = roughest - spacing, roughest + spacing
+    return False
 
 
 def differentiated(expand: Expansion, times: int) -> Expansion:
@@ -120,10 +135,11 @@ def _survey(piece: Piece, low: Fraction, high: Fraction) -> tuple[arb, arb]:
     size = arb(0)
     with precision(max(_resolving(high - low), piece.bits)):
         centre, half = ball((low + high) / 2), ball((high - low) / 2)
+        whole = centre + plus_minus(half)
         try:
-            size = value_at(piece.formula, centre).abs_upper()
-            over = taylor(piece.formula, centre + plus_minus(half), _SURVEY_ORDER, half)
-            terms = [*taylor(piece.formula, centre, _SURVEY_ORDER - 1, half), over[-1]]
+            size, formula = value_at(piece.formula, centre).abs_upper(), tamed(piece.formula, whole)
+            over = taylor(formula, whole, _SURVEY_ORDER, half)
+            terms = [*taylor(formula, centre, _SURVEY_ORDER - 1, half), over[-1]]
         except FAILURES:
             return size, arb.pos_inf()
         return size, min(over[0].abs_upper(), sum(map(abs, terms), arb(0)).upper())
@@ -171,7 +187,8 @@ class _Frame:
     def _expand(self, centre: arb, order: int, step: arb) -> list[arb]:
         with precision(ctx.prec + self._lost):
             half = self._half.ball(ctx.prec)
-            return taylor(self._piece.formula, self._centre.ball(ctx.prec) + half * centre, order, half * step)
+            x = self._centre.ball(ctx.prec) + half * centre
+            return taylor(tamed(self._piece.formula, x), x, order, half * step)
 
     def edge(self, side: int, tolerance: arb) -> _Edge:
         end, bits = self._piece.near(side), ctx.prec + self._resolution
@@ -182,7 +199,8 @@ class _Frame:
             with precision(2 * bits):
                 return _Edge(outer, outer, self.expand(place.union(arb(outer)), 0, arb(1))[0])
         with precision(bits):
-            reach, poly, remainder = _near_singular(end, self._derivative, tolerance, self._scale())
+            scale, size = self._half.ball(bits) ** self._derivative, magnitude(self._target)
+            reach, poly, remainder = _near_singular(end, self._derivative, tolerance, scale, size)
         bits += max(-log2(ball(reach)), 0)
         place, outer = self._locate(end, bits)
         with precision(2 * bits):
@@ -194,9 +212,6 @@ class _Frame:
             )
             values = poly(hull(arb(0), half * abs(arb(outer) - place))) + plus_minus(remainder)
             return _Edge(outer, inner, values, (Panel(left, right, poly(distance), remainder).trimmed(tolerance),))
-
-    def _scale(self) -> arb:
-        return self._half.ball(ctx.prec) ** self._derivative
 
     def _locate(self, end: End, bits: int) -> tuple[arb, fmpq]:
         """The end's s, and a rational s that is the same or just inside the piece."""
@@ -217,7 +232,7 @@ def _dyadic(value: arb, bits: int) -> fmpq:
     return fmpq(rounded.numerator, rounded.denominator)
 
 
-def _near_singular(end: End, derivative: int, tolerance: arb, scale: arb) -> tuple[Fraction, arb_poly, arb]:
+def _near_singular(end: End, derivative: int, tolerance: arb, scale: arb, size: arb) -> tuple[Fraction, arb_poly, arb]:
     """A distance from the end within which ``scale`` times a derivative is a polynomial in it, and the remainder."""
     if derivative:
         end.derivatives(derivative)  # raises unless it has a limit
@@ -231,10 +246,13 @@ def _near_singular(end: End, derivative: int, tolerance: arb, scale: arb) -> tup
             while germ.order > 0 and shrinking < _MOST_HALVINGS:
                 shorter = replace(germ, reach=germ.reach / 2**shrinking)
                 poly, remainder = shorter.polynomial()
-                if remainder * scale <= tolerance:
-                    if (germ.loss - 1) * shrinking > _MOST_TURNS_BITS:
-                        raise NotReached(f"the target has {germ.doubt} {end}, which polynomials cannot follow so far")
-                    return shorter.reach, poly * scale, (remainder * scale).upper()
+                remainder = (remainder * scale).upper()
+                is_last = germ.loss > 1 and (germ.loss - 1) * log2(ball(end.reach / shorter.reach)) >= _FASTEST_BITS
+                # What is left of an oscillation may still be short enough for the digits asked for.
+                if remainder <= tolerance or (is_last and remainder**4 <= tolerance * size**3):
+                    return shorter.reach, poly * scale, remainder
+                if is_last:
+                    raise NotReached(f"the target has {germ.doubt} {end}, which polynomials cannot follow so far")
                 shrinking += 1 + shrinking // 8
     except Unresolved:
         pass

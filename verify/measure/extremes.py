@@ -19,6 +19,8 @@ def maximum(model: Model, bits: int) -> arb:
     '0.3849001795'
     """
     tickets, share, noise = count(), arb(2) ** -bits, _noise(model)
+    if not noise.is_finite():
+        return noise
     heap = sorted((-_above(panel), next(tickets), panel) for panel in model.panels)
     reached = ceiling = max(_attained(panel) for panel in model.panels)
     while heap and (top := -heap[0][0]) > reached:

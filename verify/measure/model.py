@@ -9,6 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 from flint import arb, arb_poly, ctx, fmpq
 
@@ -30,7 +31,7 @@ class Panel:
     @classmethod
     def within(cls, left: fmpq, right: fmpq, *values: arb) -> Panel:
         """A function known only to stay between these values. Their union as a ball would blur them to 30 bits."""
-        low, high = min(map(arb.lower, values)), max(map(arb.upper, values))
+        low, high = reduce(arb.min, map(arb.lower, values)), reduce(arb.max, map(arb.upper, values))
         middle = ((low + high) / 2).mid()
         return cls(left, right, arb_poly([middle]), (high - middle).max(middle - low).upper())
 
@@ -136,7 +137,7 @@ class Model:
         return Model(tuple(Panel(-p.right, -p.left, p.poly(flip), p.remainder) for p in reversed(self.panels)))
 
     def bound(self) -> arb:
-        return max(panel.bound() for panel in self.panels)
+        return reduce(arb.max, (panel.bound() for panel in self.panels))  # the built-in would drop a NaN
 
     def integral(self) -> arb:
         return sum((panel.integral() for panel in self.panels), arb(0))

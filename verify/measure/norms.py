@@ -18,6 +18,7 @@ from verify.formula import Expr, parse, rational_value
 from verify.formula.vocabulary import INFINITIES
 from verify.measure.extremes import maximum
 from verify.measure.model import Model, Panel
+from verify.measure.refinement import GUARD_BITS
 from verify.measure.waves import RADII, majorant
 from verify.targets.taylor import log2, plus_minus
 
@@ -96,6 +97,7 @@ def _panel_integral(panel: Panel, p: Fraction, bits: int) -> arb | None:
     """The integral over t from -1 to 1; None if the panel has to be halved."""
     if panel.variation() <= panel.remainder:
         return 2 * power(abs(panel.poly[0]) + plus_minus(2 * panel.remainder), p)
+    panel = panel.trimmed(panel.bound() * arb(2) ** -bits)
     found = _factored_integral(panel.poly, 0, arb(-1), arb(1), panel.remainder, p, bits)
     if found is None and (root := _nearby_root(panel.poly)) is not None:
         reach = (1 + abs(root)).upper()
@@ -127,12 +129,18 @@ def _factored_integral(
         return None
     unit = factor * (1 / lead)
     spread = majorant(unit)
-    terms, tail = _truncation(spread, exponent, bits)
-    if terms is None:
-        return None
-    with precision(ctx.prec, terms):
-        series = (arb_series(unit.coeffs()[:terms], prec=terms).log() * exponent).exp()
-    weighted = arb_poly([c / (k * exponent + j + 1) for j, c in enumerate(series.coeffs())])
+    if p == 1 and spread(arb(1)) < 1:
+        series, tail = unit, arb(0)
+    else:
+        terms, tail = _truncation(spread, exponent, bits)
+        if terms is None:
+            return None
+        with precision(min(ctx.prec, bits + GUARD_BITS), terms):
+            series = arb_poly((arb_series(unit.coeffs()[:terms], prec=terms).log() * exponent).exp().coeffs())
+    offset = k * exponent + 1
+    weighted = (
+        arb_poly([c / (offset + j) for j, c in enumerate(series.coeffs())]) if k else series.integral().right_shift(1)
+    )
     main = _odd_power(high, k * p + 1) * weighted(high) - _odd_power(low, k * p + 1) * weighted(low)
     # |a^p - b^p| <= |a - b| times p max(a, b)^(p - 1) if p >= 1, and times a^(p - 1) if p < 1.
     slack = remainder / abs(lead)

@@ -4,7 +4,7 @@ from flint import acb, arb, ctx
 
 from verify.arithmetic import Enclosure, bits_for
 from verify.formula import Interval
-from verify.limits import WIDTH
+from verify.limits import WIDTH, Limit
 from verify.measure.approximation import magnitude, model_of
 from verify.measure.extremes import maximum
 from verify.measure.model import Model
@@ -14,6 +14,8 @@ from verify.measure.spectrum import Spectrum
 from verify.targets import Point, Target, TargetLike, as_target
 
 On = Interval | str | None
+
+_HIGHEST = Limit("the highest mode", WIDTH.most // 2)
 
 
 def integral(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosure:
@@ -65,7 +67,7 @@ def fourier_coefficients(
     '-0.6366197724'
     """
     function = as_target(target, on)
-    WIDTH.check(2 * highest or 1)
+    _HIGHEST.check(highest)
     found: list[acb] = []
 
     def worst(accuracy: int) -> arb:

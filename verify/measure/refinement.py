@@ -36,18 +36,22 @@ def refine(
     def negligible(found: Enclosure) -> bool:
         return (size() > 0 or bits >= patient) and found.width * 10 ** (digits + FLOOR_DIGITS) < min(size() or 1, 1)
 
+    best = ""
     while True:
-        with precision(bits + GUARD_BITS):
-            value = compute(bits)
+        try:
+            with precision(bits + GUARD_BITS):
+                value = compute(bits)
+        except NotReached as failure:
+            raise NotReached(f"{failure}{best}") from None
         if value.is_finite():
             found = _enclosure(value, nonnegative=nonnegative)
+            best = f"; the value lies in {found.text(min(digits, 20))}"
             if found.has_digits(digits) or (0 in found and negligible(found)):
                 return found
             if value.rel_accuracy_bits() > wanted + 8:
                 raise NotReached(f"the value is about {value.str(3, radius=False)}, too small to write as an enclosure")
         if bits >= max(2 * patient, _MOST_BITS):
-            best = f"the value lies in {found.text(min(digits, 20))}" if value.is_finite() else "no bound was found"
-            raise NotReached(f"{digits} digits were not reached at {bits:,} bits; {best}")
+            raise NotReached(f"{digits} digits were not reached at {bits:,} bits{best}")
         known = value.rel_accuracy_bits()
         doubled = min(2 * bits, patient) if bits < patient else bits + _PATIENCE
         bits = _rounded(bits + max(wanted - known + 8, bits // 4) if known > 2 else doubled)

@@ -188,7 +188,7 @@ def fourier_sum(coefficients: Sequence[acb], tolerance: arb) -> Model:
     ]
     padding, columns = [acb(0)] * (cells - len(term)), []
     while not (tail := sum(map(abs, term), arb(0))) <= tolerance:
-        columns.append([value.real for value in acb.dft([*term, *padding])])
+        columns.append(arb_poly([value.real for value in acb.dft([*term, *padding])]))  # more compact than a list
         term = [value * rate / len(columns) for value, rate in zip(term, rates, strict=True)]
     remainder = (tail + unknown).upper()
     ends = [fmpq(2 * j, cells) - 1 for j in range(cells + 1)]

@@ -14,7 +14,6 @@ Wave = tuple[arb, arb, arb]  # (w, a, b) is a sin(w y) + b cos(w y)
 
 # Radii of the discs on which Cauchy's estimate is tried, with their logarithms.
 RADII = [(arb(r), math.log2(r)) for r in (2, 3, 4, 6, 8, 12, 16, 32, 64, 256, *(2**2**k for k in range(4, 13)))]
-_FEW = 2  # waves, up to which a series for each is cheaper than one for their sum
 
 
 def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual: bool = False) -> Model:
@@ -26,9 +25,10 @@ def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual
     """
     amplitude = sum((abs(a) + abs(b) for _, a, b in waves), arb(0))
     frequency = max((w.abs_upper() for w, _, _ in waves), default=arb(0))
-    compose = _Expansions(waves).composed if len(waves) > _FEW else partial(_composed, waves)
-    panels: list[Panel] = []
     pending, most = list(reversed(inner.panels)), longest_series()
+    few = len(waves) <= 2 or 3 * len(waves) ** 2 <= most  # then a series for each is cheaper than one composition
+    compose = partial(_composed, waves) if few else _Expansions(waves).composed
+    panels: list[Panel] = []
     while pending:
         panel = pending.pop()
         terms, tail = _truncation(panel, frequency, amplitude, tolerance)

@@ -9,8 +9,9 @@ from flint import arb, ctx
 
 from verify.arithmetic import Unresolved, exact, hull, precision
 from verify.errors import InputError
-from verify.formula import Expr, asin, atan, cos, diff, exp, log, pi, postorder, sin, sqrt
+from verify.formula import ZERO, Expr, asin, atan, cos, diff, exp, log, pi, postorder, sin, sqrt
 from verify.targets.germs import Germ
+from verify.targets.growth import factored
 from verify.targets.points import Point
 from verify.targets.taylor import FAILURES, X, as_derivatives, is_analytic, padded, taylor, value_at
 
@@ -34,16 +35,22 @@ class End:
         """Whether the formula is analytic at the point itself."""
         return is_analytic(self.formula, self.point.ball(ctx.prec))
 
-    def germ(self, size: int) -> Germ:
-        return _Expansion(self, size).of(self.formula)
+    def germs(self, order: int = 0, *, for_sign: bool = False) -> Iterator[Germ]:
+        """Germs with ever shorter reach and more terms. Raises ``Unresolved`` at the end if there was none.
 
-    def germs(self, order: int = 0) -> Iterator[Germ]:
-        """Germs with ever shorter reach and more terms. Raises ``Unresolved`` at the end if there was none."""
+        ``for_sign`` allows the germ of a positive multiple.
+        """
         found, obstacle = False, Unresolved()
         for attempt, shrinking in enumerate(_SHRINKINGS):
             try:
                 with precision(ctx.prec + shrinking):
-                    germ = replace(self, reach=self.reach / 2**shrinking).germ(order + _SPARE_TERMS + 3 * attempt)
+                    near = _Expansion(
+                        replace(self, reach=self.reach / 2**shrinking), order + _SPARE_TERMS + 3 * attempt
+                    )
+                    factor, growth = factored(self.formula, near.rises)
+                    if growth is not ZERO and not for_sign:
+                        raise Unresolved("an exponential that grows without bound")
+                    germ = near.of(factor)
             except FAILURES as failure:
                 obstacle = Unresolved(failure)
                 continue
@@ -104,6 +111,10 @@ class _Expansion:
             if node not in self._known:
                 self._known[node] = self._cleaned(node, self._combine(node))
         return self._known[formula]
+
+    def rises(self, formula: Expr) -> bool:
+        germ = self.of(formula)
+        return germ.valuation < 0 and bool(germ.terms) and germ.terms[Fraction(germ.valuation)] > 0
 
     def _cleaned(self, node: Expr, germ: Germ) -> Germ:
         """Without leading terms that rounding left in place of an exact zero."""

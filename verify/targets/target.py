@@ -11,12 +11,11 @@ from flint import arb
 
 from verify.arithmetic import evaluate, exact, precision, require_nonempty
 from verify.errors import InputError
-from verify.formula import Expr, ExprLike, Interval, as_expr, closed, diff, parse, parse_domain, parse_interval, plain
+from verify.formula import Expr, ExprLike, Interval, as_expr, closed, parse, parse_domain, parse_interval, plain
+from verify.targets.continuity import agree, possible_order
 from verify.targets.one_sided import End
 from verify.targets.points import Point, Span
 from verify.targets.splitting import Piece, split
-
-_DISTINGUISHING_BITS = (0, 4096)
 
 
 @dataclass(frozen=True)
@@ -64,21 +63,16 @@ class Target:
     def smoothness(self, point: Point | ExprLike, order: int, *, certain: bool = False) -> int:
         """How many derivatives, up to ``order``, are continuous across a point; -1 for a jump in value.
 
-        Two limits that agree to 1,200 digits count as equal. With ``certain`` they have to be shown equal.
+        The answer is never too low: it stops at limits that are seen to differ. With ``certain`` it is never too high:
+        it stops at limits that are not shown to be equal.
 
         >>> as_target("max(x - 1/3, 0)^3").smoothness(as_expr(1) / 3, 5)
         2
         """
-        place = Point.at(point)
-        (before, _), (after, _) = self._beside(place, -1), self._beside(place, 1)
-        undecided = list(range(order + 1))
-        for extra in _DISTINGUISHING_BITS:
-            left, right = (self.derivatives(place, side, order, after.bits + extra) for side in (-1, 1))
-            order = next((s - 1 for s in undecided if left[s] != right[s]), order)
-            undecided = [s for s in undecided if s <= order and not (left[s] - right[s]).is_zero()]
-            if not undecided:
-                return order
-        return next((s - 1 for s in undecided if certain and not self._agree(before, after, place, s)), order)
+        (earlier, before), (later, after) = (self._beside(Point.at(point), side) for side in (-1, 1))
+        with precision(max(earlier.bits, later.bits)):
+            order = possible_order(before, after, order)
+            return next((s for s in range(order, -1, -1) if not certain or agree(before, after, s)), -1)
 
     def sample(self, points: Any) -> Any:
         """The formula as written, in doubles. NaN marks a point where that is undefined, such as 0 for sin(x)/x."""
@@ -96,12 +90,6 @@ class Target:
         if passed < len(ordered) and side * point.compare((piece := ordered[passed]).end(side)) >= 0:
             return piece, End(piece.formula, point, side, piece.reach)
         raise InputError(f"the {'right' if side > 0 else 'left'} of x = {point} is outside {self.domain}")
-
-    @staticmethod
-    def _agree(before: Piece, after: Piece, point: Point, order: int) -> bool:
-        gap = End(before.formula - after.formula, point, 1, after.reach)
-        with precision(after.bits):
-            return gap.is_regular() and point.is_zero_of(diff(gap.formula, "x", order))
 
 
 TargetLike: TypeAlias = Target | str | ExprLike

@@ -86,7 +86,7 @@ def _clear_of_end(factor: Expr, span: Span, side: int) -> tuple[Fraction, int]:
     """A rational point inside the span with no zero between it and the end, and the sign there."""
     end, doubt = End(factor, span.end(side), side, span.reach), ""
     try:
-        for germ in end.germs():
+        for germ in end.germs(for_sign=True):
             if sign := germ.sign():
                 place = end.point.ball(max(span.bits, 8 - log2(ball(germ.reach))))
                 return to_fraction(place) + side * germ.reach / 2, sign
