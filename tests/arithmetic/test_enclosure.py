@@ -62,6 +62,20 @@ def test_a_count_is_one_whole_number(arithmetic):
         evaluate(iterate(lambda t: t + 1, 0, -1), arithmetic)
 
 
+@pytest.mark.parametrize(
+    "text", ["sqrt(-x)", "log(x)", "asin(1 + x)", "acos(-1 - x)", "acosh(1 - x)", "atanh(1 - x)", "atanh(x - 1)", "1/x"]
+)
+def test_a_ball_that_touches_the_edge_of_a_domain_settles_nothing(text):
+    with pytest.raises(Unresolved):
+        evaluate(parse(text), Balls(), {"x": arb(0, 1).nonnegative_part()})
+
+
+@pytest.mark.parametrize(("base", "exponent"), [(-1, 0.5), (0, -0.5), (0, -1)])
+def test_powers_that_are_undefined(base, exponent):
+    with pytest.raises(Undefined):
+        evaluate(x**exponent, Balls(), {"x": base})
+
+
 def test_pieces_that_share_their_parts_are_compiled_once():
     nested = x
     for _ in range(40):

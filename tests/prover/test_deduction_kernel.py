@@ -73,7 +73,7 @@ FORGERIES = {
         weighted(["multiple", FIRST, FIRST, ["part", SECOND, 0]], ["given", 2]),
     ),
     "a cut at a fraction": (
-        [floor(a) > 0, floor(a) < 2],
+        [floor(a) >= 1, floor(a) <= 1],
         {"by": "rounding", "atom": 0, "at": 0.5, "cases": [{"by": "signs"}] * 2},
     ),
     "a sign that is open": ([a + b > 0], weighted(["signed", A])),

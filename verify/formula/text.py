@@ -32,7 +32,26 @@ _INFIX = {
     "or": (" or ", DISJUNCTION),
 }
 _LEAVES = {"pi": "pi", "e": "E", "infinity": "oo", "and": "True", "or": "False"}
-_LATEX_NOISE = re.compile(r"\\(?:left|right|mathrm|operatorname|text|mathcal|mathbb|[,;!: ])|[{}\\]")
+_LATEX_WORDS = {
+    **dict.fromkeys(("left", "right", "mathrm", "operatorname", "text", "mathcal", "mathbb", *",;!: "), ""),
+    "ne": "!=",
+    "le": "<=",
+    "ge": ">=",
+    "to": "->",
+    "cdot": "*",
+    "pm": "+-",
+    "mp": "-+",
+    "|": "||",
+    "ell": "l",
+    "infty": "oo",
+    "lfloor": "floor(",
+    "rfloor": ")",
+    "ldots": "...",
+    "dots": "...",
+    "varepsilon": "epsilon",
+    "tilde": "~",
+    "hat": "^",
+}
 
 
 def to_text(root: Node) -> str:
@@ -56,8 +75,14 @@ def place_arguments(name: str, arguments: list[str], brackets: tuple[str, str] =
 
 
 def latex_as_text(latex: str) -> str:
-    """A rough reading of a short LaTeX name, for terminals."""
-    return _LATEX_NOISE.sub("", latex.replace(r"\|", "||").replace(r"\ell", "l").replace(r"\infty", "oo"))
+    r"""A rough reading of a short LaTeX name, for terminals.
+
+    >>> latex_as_text(r"\tilde\phi_{\ell + 1} \ne \frac{\pi}{2} \cdot \sqrt{d}")
+    '~phi_(l + 1) != (pi)/(2) * sqrt(d)'
+    """
+    text = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex)
+    text = re.sub(r"(\\sqrt|[_^](?=\{[^{}]*[-+/]))\{([^{}]*)\}", r"\1(\2)", text)
+    return re.sub(r"\\([A-Za-z]+|.)|[{}]", lambda word: _LATEX_WORDS.get(word[1], word[1] or ""), text)
 
 
 def _at_least(level: int, part: Printed) -> str:

@@ -124,6 +124,9 @@ class Expr(Node):
     def __abs__(self) -> Expr:
         return apply("abs", self)
 
+    def __float__(self) -> NoReturn:
+        raise TypeError("a formula is not a float; use verify's sin, exp and so on, or enclose(formula) for its value")
+
     def __bool__(self) -> NoReturn:
         raise TypeError("a formula has no truth value; compare it with `is None`, or build a statement")
 
