@@ -71,6 +71,16 @@ def test_a_zero_at_pi_is_not_left_out(name, side):
         assert not range_of(parse(f"{name}(x)"), {"x": hull(parse_interval(side))}).nonzero
 
 
+def test_ends_with_more_bits_than_the_precision_stay_exact():
+    with precision(128):
+        cell = {"x": hull(parse_interval("[-1 - 2^-40, -1]"))}
+        mirrored = {"x": hull(parse_interval("[1, 1 + 2^-40]"))}
+    with precision(32):
+        assert not holds_on(Literal(parse("x + 1 + 2^-41"), strict=True), cell, 1)
+        assert not holds_on(Literal(parse("1 - x + 2^-41"), strict=True), mirrored, 1)
+        assert all(end.is_exact() for side in (cell, mirrored) for end in range_of(parse("-x"), side)[:2])
+
+
 def test_a_value_too_large_to_enclose_is_still_large():
     with precision(64):
         assert range_of(parse("exp(exp(exp(exp(x))))"), {"x": hull(closed(9, 10))}).lower > 10**100

@@ -92,7 +92,7 @@ def test_an_iteration_cannot_hide_an_undefined_start():
         [],
         [{"rule": "clauses"}],
         [{"rule": "clauses", "from": [0]}],
-        [{"rule": "keep", "literals": [0], "from": [0]}, {"rule": "clauses", "from": [0]}],
+        [{"rule": "keep", "literals": [0], "from": [0]}, {"rule": "clauses", "from": [0, 0]}],
         [{"rule": "cover", "cells": [[0, 0, 64]], "bits": 64}, {"rule": "clauses", "from": [0, 0]}],
         [{"rule": "unknown"}, {"rule": "clauses", "from": [0, 0]}],
     ],
