@@ -76,6 +76,14 @@ def test_powers_that_are_undefined(base, exponent):
         evaluate(x**exponent, Balls(), {"x": base})
 
 
+@pytest.mark.parametrize(
+    "text", ["sqrt(-x)", "log(-x)", "asin(x)", "asin(-x)", "acos(-x)", "acosh(-x)", "atanh(x)", "atanh(-x)", "(-x)^pi"]
+)
+def test_each_side_of_a_domain_is_checked_before_a_sign_can_hide_it(text):
+    with pytest.raises(Undefined):
+        evaluate(parse(f"sign({text})"), Balls(), {"x": 2})
+
+
 def test_pieces_that_share_their_parts_are_compiled_once():
     nested = x
     for _ in range(40):

@@ -126,6 +126,7 @@ REFUSED = {
     "an undefined multiple": (pointwise(a / a * over(1) >= 0), "a in R"),
     "a constant beside a series": (pointwise(HALVES <= HALF, cited(HALVES > 0)), ""),
     "an infinite range": (pointwise(DECAY <= HALF, cited(DECAY > 0)), ""),
+    "the number of terms": (pointwise(summation(1, k, 1, n) <= n - 1), "n in 3..oo"),
     "the last term": (pointwise(summation(k, k, 1, 1) > 1), ""),
     "integrals over two ranges": (pointwise(over(1, 0, 2) <= over(1)), ""),
     "a sum beside an integral": (pointwise(summation(1, k, 0, 1) <= over(1)), ""),
@@ -243,12 +244,18 @@ def test_each_trend_that_is_seen_is_there():
         Eq(limit(iterate(lambda u: u / 2 + 1, 0, n), n), 2),
         Eq(limit(iterate(lambda u: where(u > 1e-20, u / 100, 0), 1, n), n), 0),
         Eq(iterate(lambda u: u + 1, 0, 15), 15),
+        Eq(over(iterate(lambda u: u + 1, 0, floor(x)), 0, 3), 3),
         Eq(iterate(lambda u: u + 1, 0, 500), 500),
     ],
     ids=str,
 )
 def test_enclosures_refute_nothing_true(true):
     assert Enclosures(3).failure(true) is None
+
+
+def test_a_refutation_shows_each_side():
+    left, right = because(over(x) >= 2).decide({}).sides
+    assert HALF.payload in left and 2 not in left and 2 in right
 
 
 def test_an_iteration_is_finite():
