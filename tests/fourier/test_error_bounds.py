@@ -4,14 +4,14 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from flint import arb, arb_poly, arb_series, fmpq
+from flint import acb, arb, arb_poly, arb_series, fmpq
 
 from verify import Balls, as_target, pi, precision
 from verify.fourier import FourierNetwork, Layer, Neuron, construct, sign_network
 from verify.fourier.certification import Certifier
 from verify.fourier.decomposition import Decomposition, Recipe
-from verify.fourier.narrow_runs import Step, through_run
-from verify.fourier.sign_errors import _cubed, _gap_integral, _log_gap, _profile_integral
+from verify.fourier.narrow_runs import Step, _bounds, through_run
+from verify.fourier.sign_errors import _cubed, _gap_integral, _log_gap, _power_integral, _profile_integral
 from verify.fourier.transition import gap_bound, transition
 from verify.measure import Model, Panel
 
@@ -67,6 +67,13 @@ def test_small_exponents_at_a_few_bits(p):
     assert all(_profile_integral(p, bits).contains(true) for bits in (8, 12))
 
 
+@pytest.mark.parametrize("rate", [2**-30, 2**-12, 2**-4, 30])
+def test_the_integral_of_a_power_with_any_number_of_terms(rate):
+    found = _power_integral(lambda t: (t * t + t) * rate, fmpq(0), fmpq(1), Fraction(1, 2), arb(2) ** -22)
+    assert found.overlaps(acb.integral(lambda t, _: ((t * t + t) * rate / 2).exp(), 0, 1).real)
+    assert found.rad() < 2**-20
+
+
 def test_the_logarithm_of_the_gap_covers_the_inputs_remainder():
     start = Panel(fmpq(0), fmpq(1), arb_poly([0.25]), arb(0.125))
     assert _log_gap(start, 0, arb_series([0], prec=1))[0].contains(arb(0.63).log())
@@ -101,6 +108,13 @@ def test_a_run_covers_the_furthest_inputs(wave, inner, remainder, tolerance):
             return y
 
         assert_models(found, output)
+
+
+def test_a_run_covers_the_radii_of_its_weights_and_its_input():
+    lower, upper = Step((arb(1), arb(0), arb(0, 0.25)), 1).image(arb(0), arb(0))
+    assert lower <= -0.25 and upper >= 0.25
+    lower, upper = _bounds(Panel(fmpq(0), fmpq(1), arb_poly([arb(0, 0.25), 1]), arb(0)))
+    assert lower <= -1.25 and upper >= 1.25
 
 
 def test_a_step_that_is_not_quite_increasing():

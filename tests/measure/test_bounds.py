@@ -194,6 +194,18 @@ def test_waves_cover_the_furthest_inputs(count, residual, tolerance, inner, rema
         assert_models(found, partial(output, shift))
 
 
+def test_waves_that_cancel_at_the_centre_but_not_within_the_remainder():
+    flat = [(arb(k), arb(0), arb(b)) for k, b in enumerate((35, -56, 28, -8, 1))]  # 8 (1 - cos y)^4
+    assert_models(apply_waves(flat, model([0], 1), arb(0.01)), lambda _: 8 * (1 - arb(1).cos()) ** 4)
+
+
+def test_bounds_are_rounded_outward():
+    with precision(4):
+        variation = panel([0, 1, 2**-20]).variation()
+        both = fourier_sum([acb(arb(0, 1)), acb(arb(0, 2**-20))], arb(1)).panels[0]
+    assert variation >= 1 + 2**-20 and both.remainder >= 2 + 2**-19
+
+
 @pytest.mark.parametrize("k", [0, 1, 9])
 def test_coefficients_cover_the_furthest_functions(k):
     """The worst function within the remainder is a square wave, with 2/pi of it as its coefficient."""

@@ -49,6 +49,8 @@ def assert_equals(found, closed_form):
         ("(1e40 + x^2) - 1e40", None, "2/3"),
         ("sin(1000x)^2", None, "1 - sin(2000)/2000"),
         ("1/(1 + exp(1/x))", None, "1"),
+        ("ceil(exp(-1e12*x^2)/2)", None, "2"),
+        ("1 if x > exp(-1e12) else 0", None, "1"),
         ("1/cosh(1e9*(x - 0.3))^2", None, "2e-9"),
         ("1/(1 + 2^(1e6*x))", "[0, 1]", "1e-6"),
     ],

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import Balls, InputError, Unresolved, evaluate, parse, precision
-from verify.arithmetic import ball, exact, to_fraction
+from verify.arithmetic import Enclosure, ball, exact, to_fraction
 from verify.targets import Point, as_target
 from verify.targets.one_sided import End, _Expansion
+from verify.targets.zeros import _most_roots
 
 BREAK_POINTS = {
     "sign(cos(3*x))": ["-pi/6", "pi/6"],
@@ -150,12 +151,22 @@ def test_a_germ_holds_on_its_whole_reach(formula, reach, size):
         except Unresolved:
             assert size < 5 or reach > 0.1
             return
-        poly, others = germ.polynomial()
         for t in (ball(reach * share) for share in (1, Fraction(1, 2), Fraction(1, 7), Fraction(1, 10**28))):
             value = evaluate(parse(formula), Balls(300), {"x": t})
             rest = 0 if germ.order == math.inf else germ.rest * t ** ball(germ.order)
             assert value.overlaps(sum((c * t ** ball(a) for a, c in germ.terms.items()), arb(rest)))
-            assert germ.valuation < 0 or (value.overlaps(germ.range()) and not abs(value - poly(t)) > others)
+            if germ.valuation >= 0:
+                poly, others = germ.polynomial()
+                assert value.overlaps(germ.range()) and not abs(value - poly(t)) > others
+
+
+def test_an_unbounded_germ_has_no_range():
+    with pytest.raises(Unresolved):
+        next(End(parse("1e-50*log(x)"), Point.at(0), 1, Fraction(1, 8)).germs()).polynomial()
+
+
+def test_a_root_that_only_the_remainder_shows():
+    assert _most_roots(parse("5e-19 - x^9"), Enclosure(Fraction(-1, 100), Fraction(1, 100))) != 0
 
 
 @pytest.mark.parametrize(
@@ -187,6 +198,7 @@ def test_zeros_that_are_close_or_nearly_tangential(formula, count):
         ("Piecewise((x, x < 0))", None, "not defined between x = 0 and 1: it has no value"),
         ("sign(sin(1/x))", None, "infinitely many pieces just left of x = 0"),
         ("floor(1e9*x)", None, "more than 1,000 pieces"),
+        ("floor(exp(1e12*x))", "[1, 2]", "too large to round"),
         ("x", "[0, oo)", "bounded interval"),
         ("x", "[pi, 3]", "empty"),
         ("x", "[1, 1]", "empty"),

@@ -10,7 +10,7 @@ from verify.arithmetic import Enclosure, precision
 from verify.formula import ZERO, closed
 from verify.fourier.narrow_runs import Step, amplification, through_run
 from verify.fourier.network import FourierNetwork, Neuron
-from verify.fourier.weights import to_ball
+from verify.fourier.wave_rows import neuron_waves
 from verify.measure import (
     ExponentLike,
     Model,
@@ -126,16 +126,11 @@ class _Stage:
         return output + _of_line(self.on_x, x, tolerance) if self.on_x else output
 
 
-def _waves(neurons: Sequence[Neuron]) -> list[Wave]:
-    bits = ctx.prec
-    return [(to_ball(n.frequency, bits), to_ball(n.sine, bits), to_ball(n.cosine, bits)) for n in neurons]
-
-
 def _stages(network: FourierNetwork) -> Iterator[_Stage]:
     narrow: list[Neuron] = []
 
     def taken() -> list[Step]:
-        steps = [Step(_waves([neuron])[0], len(list(equal))) for neuron, equal in groupby(narrow)]
+        steps = [Step(neuron_waves([neuron])[0], len(list(equal))) for neuron, equal in groupby(narrow)]
         narrow.clear()
         return steps
 
@@ -146,7 +141,7 @@ def _stages(network: FourierNetwork) -> Iterator[_Stage]:
         wide = on_previous if len(on_previous) > 1 else []
         narrow += [] if wide else on_previous
         if wide or on_x:
-            yield _Stage(taken(), _waves(wide), _waves(on_x))
+            yield _Stage(taken(), neuron_waves(wide), neuron_waves(on_x))
     yield _Stage(taken(), (), ())
 
 

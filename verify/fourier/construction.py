@@ -23,6 +23,7 @@ from verify.fourier.rescaling import rescaled
 from verify.fourier.sign import sign_network
 from verify.fourier.sign_errors import sign_norm
 from verify.fourier.transition import transition
+from verify.fourier.wave_rows import hermite_neurons
 from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH, Limit
 from verify.measure.extremes import measure_above
 from verify.measure.model import Model
@@ -141,12 +142,12 @@ class Construction:
         if self.W is None:
             return sign_network(self.L or 1)
         series = [Neuron(k * pi if k else 0, a, b) for k, (_, a, b) in enumerate(self.series_waves(bits))]
-        shallow = _hermite_neurons(self.end_waves(bits)) + series
+        shallow = hermite_neurons(self.end_waves(bits)) + series
         if self.L is None:
             return FourierNetwork([Layer(x=shallow)])
         *early, last = sign_network(self.L).layers
         with_sine = Layer(x=[*last.x, Neuron(1, sine=1)], previous=last.previous)
-        return FourierNetwork([*early, with_sine, Layer(x=shallow, previous=_hermite_neurons(self.jump_waves(bits)))])
+        return FourierNetwork([*early, with_sine, Layer(x=shallow, previous=hermite_neurons(self.jump_waves(bits)))])
 
     def _norm(self, p: ExponentLike, digits: int, *, depth: bool, width: bool) -> Enclosure:
         exponent = as_exponent(p)
@@ -220,10 +221,6 @@ def _inner_product(ones: list[acb], others: list[acb]) -> arb:
     """The integral of the product of two real Fourier sums."""
     products = [(one * other.conjugate()).real for one, other in zip(ones, others, strict=True)]
     return 4 * sum(products, arb(0)) - 2 * products[0]
-
-
-def _hermite_neurons(waves: list[Wave]) -> list[Neuron]:
-    return [Neuron((2 * j + 1) * pi / 4, a, b) for j, (_, a, b) in enumerate(waves)]
 
 
 def construct(

@@ -5,7 +5,6 @@ None of them depends on W, and only q - Q_L on L, so one decomposition serves a 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
@@ -14,10 +13,11 @@ from flint import arb, arb_poly, fmpq
 from verify.arithmetic import precision
 from verify.errors import InputError, NotReached
 from verify.fourier.chain_rule import jump_balls
-from verify.fourier.hermite import Mode, hermite_balls
+from verify.fourier.hermite import hermite_balls
 from verify.fourier.transition import transition
+from verify.fourier.wave_rows import mode_waves
 from verify.measure.approximation import approximate, differentiated, magnitude, model_of
-from verify.measure.model import Model, Panel
+from verify.measure.model import Model
 from verify.measure.quantities import half_width
 from verify.measure.refinement import GUARD_BITS
 from verify.measure.spectrum import Spectrum
@@ -93,8 +93,8 @@ class Decomposition:
                 self.end_waves = []
                 if self.recipe.jump:
                     at_jump = (self.recipe.derivatives(0, side, m, self.precision) for side in (-1, 1))
-                    self.jump_waves = _waves(jump_balls(*at_jump))
-                self.end_waves = _waves(hermite_balls(self.derivatives(-1, 1, m), self.derivatives(1, -1, m)))
+                    self.jump_waves = mode_waves(jump_balls(*at_jump))
+                self.end_waves = mode_waves(hermite_balls(self.derivatives(-1, 1, m), self.derivatives(1, -1, m)))
                 amplitudes = [value for _, *pair in self.jump_waves + self.end_waves for value in pair]
                 dwarfing = max(map(arb.abs_lower, amplitudes)) * arb(2) ** (-bits - _DWARFING_BITS)
                 self.tolerance = max(self.tolerance, dwarfing.lower())
@@ -165,7 +165,7 @@ class Decomposition:
 
         inner = z - gap.layer
         right, left = outer(z) - outer(inner), (outer(-z) - outer(-inner)).mirrored()
-        tail = Model(tuple(Panel(p.left, p.right, arb_poly(), (steepest * p.bound()).upper()) for p in gap.tail.panels))
+        tail = Model(tuple(panel.holding(arb_poly(), steepest * panel.bound()) for panel in gap.tail.panels))
         return Model.joined([tail.mirrored(), left, right, tail])
 
 
@@ -182,7 +182,3 @@ class Depth:
 @lru_cache(maxsize=32)
 def decomposition(recipe: Recipe, bits: int) -> Decomposition:
     return Decomposition(recipe, bits)
-
-
-def _waves(modes: Sequence[Mode[arb]]) -> list[Wave]:
-    return [(arb.pi() * mode.quarters / 4, mode.sine, mode.cosine) for mode in modes]

@@ -61,7 +61,7 @@ class Step:
         """Of an interval, under one repeat."""
         first, last = self._at(low), self._at(high)
         if self.gain < 1 + _NEARLY_INCREASING:
-            dip = ((self.gain - 1) * (high - low)).nonnegative_part().upper()
+            dip = ((self.gain - 1) * (high - low)).nonnegative_part()
             return (first - dip).lower(), (last + dip).upper()
         values = self._turning_values(low, high)
         if values is None:

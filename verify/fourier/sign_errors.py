@@ -128,7 +128,7 @@ def _cubed(log_gap: arb_series, layers: int) -> arb_series:
     """
     for _ in range(layers):
         square = (2 * log_gap).exp() * arb.pi() ** 2
-        terms, size = 1, sum(map(abs, square.coeffs()), arb(0)).upper()
+        terms, size = 1, sum(map(abs, square.coeffs()), arb(0))
         if not size < 20:  # so that each term of the tail is under half of the one before
             raise Unresolved("the panel is too wide")
         while not (rest := 2 * size**terms / arb.fac_ui(2 * terms + 3)) < arb(2) ** -ctx.prec:

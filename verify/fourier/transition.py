@@ -8,15 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from verify.arithmetic import precision
-from verify.fourier.network import Neuron
 from verify.fourier.sign import SIGN_FIRST_LAYER, SIGN_STEP_LAYER
-from verify.fourier.weights import to_ball
+from verify.fourier.wave_rows import neuron_waves
 from verify.measure.model import Model, Panel
 from verify.measure.refinement import GUARD_BITS
-from verify.measure.waves import Wave, apply_waves, wave_series
+from verify.measure.waves import apply_waves, wave_series
 
 _NEGLIGIBLE = arb(2) ** -(2**24)  # even to the power 1/1000, and beside 2^-L at the greatest depth
 
@@ -45,12 +44,12 @@ def transition(depth: int, bits: int) -> Transition:
 
 def first_output(end: fmpq, tolerance: arb) -> Model:
     """S_1 from 0 to this end."""
-    return apply_waves(_waves(SIGN_FIRST_LAYER.x), Model.line(0, 1, 0, end), tolerance)
+    return apply_waves(neuron_waves(SIGN_FIRST_LAYER.x), Model.line(0, 1, 0, end), tolerance)
 
 
 def climb(model: Model, layers: int, tolerance: arb) -> Model:
     """phi applied this many times."""
-    step = _waves(SIGN_STEP_LAYER.previous)
+    step = neuron_waves(SIGN_STEP_LAYER.previous)
     for remaining in reversed(range(layers)):
         model = apply_waves(step, model, tolerance / 2**remaining, residual=True)
     return model
@@ -61,7 +60,7 @@ def gap_bounds(depth: int) -> Iterator[tuple[fmpq, arb]]:
     for doublings in range(1, depth + 1):
         x = fmpq(2**doublings, 2**depth)
         with precision(64):
-            bound = gap_bound(wave_series(_waves(SIGN_FIRST_LAYER.x), [arb(x)], 1)[0].lower(), depth - 1)
+            bound = gap_bound(wave_series(neuron_waves(SIGN_FIRST_LAYER.x), [arb(x)], 1)[0], depth - 1)
         yield x, bound
         if bound <= _NEGLIGIBLE:
             return
@@ -76,7 +75,3 @@ def gap_bound(y: arb, layers: int) -> arb:
     while layers and gap > _NEGLIGIBLE:
         gap, layers = (pi**2 / 6 * gap**3).upper(), layers - 1
     return gap
-
-
-def _waves(neurons: tuple[Neuron, ...]) -> list[Wave]:
-    return [(to_ball(n.frequency, ctx.prec), to_ball(n.sine, ctx.prec), to_ball(n.cosine, ctx.prec)) for n in neurons]

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from flint import arb
 
-from verify.arithmetic import Enclosure, exact, to_fraction
+from verify.arithmetic import Enclosure, exact
 from verify.formula import ZERO, Expr, acos, acosh, apply, asin, atan, log, number, pi, sqrt
 from verify.targets.points import Point
-from verify.targets.taylor import FAILURES, X, value_at
+from verify.targets.taylor import FAILURES, X, nearest_integer, value_at
 
 _INVERSES = {"exp": "log", "sinh": "asinh", "tanh": "atanh"}
 _INVERSES |= {inverse: op for op, inverse in _INVERSES.items()}
@@ -70,7 +70,7 @@ def _undo(part: Expr, value: Expr, root: arb) -> tuple[Expr, list[Expr]]:
     if len(part.args) == 2:
         return inner, _undo_binary(part, value)
     if op in ("sin", "cos", "tan"):
-        turns = round(to_fraction(value_at(inner, root) / (2 * arb.pi())))
+        turns = nearest_integer(value_at(inner, root) / (2 * arb.pi()))
         angles = {
             "sin": (asin(value), pi - asin(value)),
             "cos": (acos(value), -acos(value)),

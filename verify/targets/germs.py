@@ -61,6 +61,8 @@ class Germ:
 
     def range(self, exponent: Order = _NIL) -> arb:
         """The values of the germ over t^exponent, for an exponent up to its valuation."""
+        if exponent > self.valuation:
+            raise Unresolved(self.doubt or "a part that may be unbounded")
         return self._lump([*self.terms.items(), (self.order, self.rest)], exponent)
 
     def sign(self) -> int | None:

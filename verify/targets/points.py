@@ -11,7 +11,7 @@ from flint import arb
 from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, exact, precision, to_fraction
 from verify.errors import InputError
 from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitute
-from verify.targets.taylor import FAILURES, log2, taylor, value_at
+from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
 
 MOST_BITS = 2**14
 
@@ -151,7 +151,8 @@ def _enclose(point: Point, bits: int) -> arb:
             with precision(bits + extra):
                 found = _newton(point) if point.exact is None else evaluate(point.exact, Balls(bits + extra))
             if log2(found.rad()) < -bits:
-                return found
+                # A midpoint such as exp(-1e12) could not be written as a fraction.
+                return found if log2(found) > -bits - 8 * MOST_BITS else plus_minus(found)
         except Unresolved:
             pass
         extra *= 4

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from verify.arithmetic import Undefined, Unresolved, ball, exact, precision, to_fraction
+from verify.arithmetic import Undefined, Unresolved, ball, exact, precision
 from verify.arithmetic.base import ORDERINGS
 from verify.errors import InputError
 from verify.formula import BINDERS, RELATIONS, UNDEFINED, ZERO, Expr, Node, Statement, cos, number
 from verify.targets.one_sided import End
-from verify.targets.points import Point, Span
-from verify.targets.taylor import is_analytic, log2, value_at
+from verify.targets.points import MOST_BITS, Point, Span
+from verify.targets.taylor import is_analytic, log2, nearest_integer, value_at
 from verify.targets.zeros import PIECES, sample_sign, some_zeros, too_many_pieces
 
 
@@ -139,13 +139,13 @@ class _Resolver:
         inner = self._span.inner
         with precision(self._span.bits):
             extra = max(log2(value_at(u, ball(inner.midpoint))), 0)
+        if extra > MOST_BITS:
+            raise InputError(f"{u} is too large to round between x = {self._span.left} and {self._span.right}")
         with precision(self._span.bits + extra):
-            first, middle, last = (
-                to_fraction(value_at(u, ball(x))) for x in (inner.lower, inner.midpoint, inner.upper)
-            )
-        if abs(last - first) > PIECES.most + 1:
-            raise too_many_pieces(self._span)
-        whole = round(middle)
+            first, middle, last = (value_at(u, ball(x)) for x in (inner.lower, inner.midpoint, inner.upper))
+            if abs(last - first) > PIECES.most + 1:
+                raise too_many_pieces(self._span)
+        whole = nearest_integer(middle)
         while self._sign(u - whole) < 0:
             whole -= 1
         while self._sign(u - (whole + 1)) >= 0:

@@ -6,7 +6,7 @@ from math import factorial
 
 from flint import arb, arb_series, ctx
 
-from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluator
+from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluator, to_fraction
 from verify.formula import Expr, variable
 
 X = variable("x")
@@ -51,6 +51,11 @@ def log2(value: arb) -> int:
     """A whole number e with |value| <= 2^e, within one of the least; very negative for zero."""
     mantissa, exponent = value.abs_upper().man_exp()
     return int(exponent) + mantissa.bit_length() if mantissa else -(2**62)
+
+
+def nearest_integer(value: arb) -> int:
+    """To the midpoint, which may be too small to write as a fraction."""
+    return round(to_fraction(value)) if log2(value.mid()) >= 0 else 0
 
 
 def sign_of(value: arb) -> int | None:
