@@ -16,6 +16,7 @@ from verify.formula import UNARY_FUNCTIONS
 from verify.relu import arrangements, multiply, network_of, product_error
 from verify.relu.geometry.polytopes import Affine, Polytope, simplex_volume
 from verify.relu.geometry.surds import as_fmpq, as_fraction
+from verify.relu.regional import mesh
 from verify.relu.regional.models import model_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -285,3 +286,11 @@ def test_bad_problems_name_their_cause(change, cause):
 def test_what_is_out_of_reach_is_said(change):
     with pytest.raises(NotReached):
         glue(**{"planes": ["x = 0"], "cells": {"*": 1}, "delta": 0.1, **change})
+
+
+def test_a_root_along_a_wall_is_given_up_early(monkeypatch):
+    made, original = [], mesh.model_of
+    monkeypatch.setattr(mesh, "model_of", lambda *args, **options: made.append(1) or original(*args, **options))
+    with pytest.raises(NotReached, match="simplices"):
+        glue(planes=["x + y = 0"], cells={"+": "x*sqrt(x + y)", "-": 0}, delta=0.01, eps=0.01)
+    assert len(made) < 5000

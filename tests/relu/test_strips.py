@@ -120,7 +120,7 @@ def test_results_can_be_pickled():
         (["x1*x2 = 1"], {}, "not linear"),
         (["x1 < 1"], {}, "one equation"),
         (["t = 1"], {}, "not a coordinate"),
-        (["x1/0 = 1"], {}, "divides by zero"),
+        (["x1/0 = 1"], {}, "division by zero"),
         (["x3 = 0"], {"dimension": 2}, "beyond x2"),
         (["x1 = 0"], {"delta": 0}, "must be positive"),
         (["x1 = 0"], {"delta": "-0.1"}, "must be positive"),

@@ -2,6 +2,8 @@ from .bounds import integral_bound as integral_bound
 from .bounds import note_peak as note_peak
 from .bounds import sharp_peak as sharp_peak
 from .circuit import network_of as network_of
+from .enclosed_strips import EnclosedStrips as EnclosedStrips
+from .enclosed_strips import enclose_strips as enclose_strips
 from .gates import clip as clip
 from .gates import gated_by_minimum as gated_by_minimum
 from .gates import minimum as minimum
@@ -13,6 +15,7 @@ from .gates import sharpen as sharpen
 from .gates import square as square
 from .gates import tooth as tooth
 from .geometry.arrangement import Arrangement as Arrangement
+from .geometry.planes import Irrational as Irrational
 from .geometry.planes import Plane as Plane
 from .geometry.polynomial import StripPolynomial as StripPolynomial
 from .geometry.surds import Surd as Surd

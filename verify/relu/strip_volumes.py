@@ -14,6 +14,7 @@ from verify.relu.geometry.planes import PlaneLike
 from verify.relu.geometry.polynomial import StripPolynomial
 from verify.relu.geometry.surds import Surd
 
+VOLUMES = ("volume", "strip_sum", "union_bound", "sharp_bound")
 _MOST_TERMS = 60
 _MOST_BITS = 1000
 
@@ -35,6 +36,10 @@ class Strips:
     @property
     def cells(self) -> int:
         return self.arrangement.cell_count
+
+    @property
+    def planes(self) -> int:
+        return len(self.arrangement.planes)
 
     @cached_property
     def strip_sum(self) -> Surd:
@@ -63,13 +68,12 @@ class Strips:
 
     def to_json(self, digits: int = 15) -> dict[str, Any]:
         DIGITS.check(digits)
-        volumes = ("volume", "strip_sum", "union_bound", "sharp_bound")
         return {
-            **{name: getattr(self, name).enclosure(digits).to_json(digits) for name in volumes},
+            **{name: getattr(self, name).enclosure(digits).to_json(digits) for name in VOLUMES},
             **({"exact": str(self.volume)} if is_short(self.volume) else {}),
             "cells": self.cells,
             "dimension": self.arrangement.dimension,
-            "planes": len(self.arrangement.planes),
+            "planes": self.planes,
             "polynomial": _described(self.polynomial),
             "polynomial_at_delta": _described(self.polynomial_at_delta),
         }
@@ -85,7 +89,7 @@ def _described(polynomial: StripPolynomial) -> dict[str, str]:
 
 
 def strips(planes: Iterable[PlaneLike], delta: object, *, dimension: int | None = None, radius: object = 1) -> Strips:
-    """The points of [-radius, radius]^dimension within delta of some plane.
+    """The points of [-radius, radius]^dimension within delta of some plane. For irrational input, see `enclose_strips`.
 
     >>> result = strips(["x1 = 0", "x1 + x2 = 0"], "1/10")
     >>> result.volume, result.cells, result.union_bound

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from verify.arithmetic import Doubles, evaluate
 from verify.claims.exhibits import Curve, Figure, Panel
 from verify.errors import InputError
-from verify.relu import Arrangement, Glued, Strips
+from verify.relu import Arrangement, EnclosedStrips, Glued, Strips
 from verify.relu.geometry.polytopes import Affine, Polytope
 
 Array = NDArray[Any]
@@ -24,7 +24,7 @@ _LEVELS = 14
 _SECTION = (0.3, 0.37)  # the line x2 = 0.3 R + 0.37 x1, which is seldom one of the planes
 
 
-def strips_figure(strips: Strips) -> Figure:
+def strips_figure(strips: Strips | EnclosedStrips) -> Figure:
     """The planes and their strips, in one or two dimensions.
 
     >>> from verify.relu import strips

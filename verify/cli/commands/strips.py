@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from verify.cli.destinations import writable_file
 from verify.cli.options import Digits, Json
 from verify.cli.output import print_fields, print_json
 
 if TYPE_CHECKING:
-    from verify.relu import StripPolynomial, Surd
+    from verify.arithmetic import Enclosure
+    from verify.relu import EnclosedStrips, StripPolynomial, Surd
 
 _LONGEST_FORMULA = 600
 
@@ -21,16 +23,24 @@ def command(
     delta: Annotated[str, typer.Option(help="The half width of each strip, such as 0.05 or 1/20.")],
     dim: Annotated[int | None, typer.Option(help="The dimension.  [default: the last coordinate named]")] = None,
     radius: Annotated[str, typer.Option(help="The box is [-RADIUS, RADIUS]^DIM.")] = "1",
-    picture: Annotated[Path | None, typer.Option(help="Draw the strips (.svg or .png; up to two dimensions).")] = None,
+    picture: Annotated[
+        Path | None, typer.Option(callback=writable_file, help="Draw the strips (.svg or .png; up to two dimensions).")
+    ] = None,
     digits: Digits = 15,
     json: Json = False,
 ) -> None:
     """The exact volume within delta of some hyperplanes, their cells, and the bounds on that volume."""
     from verify.limits import DIGITS
-    from verify.relu import strips
+    from verify.relu import Irrational, Strips, strips
 
     DIGITS.check(digits)
-    result = strips(plane, delta, dimension=dim, radius=radius)
+    result: Strips | EnclosedStrips
+    try:
+        result = strips(plane, delta, dimension=dim, radius=radius)
+    except Irrational:
+        from verify.relu import enclose_strips
+
+        result = enclose_strips(plane, delta, dimension=dim, radius=radius, digits=digits)
     if picture:
         from verify.report.plots import save
         from verify.report.relu import strips_figure
@@ -39,23 +49,27 @@ def command(
     if json:
         print_json(result.to_json(digits))
         return
-    arrangement = result.arrangement
     fields = [
-        ("box", f"[-{arrangement.radius}, {arrangement.radius}]^{arrangement.dimension}"),
-        ("distinct planes", len(arrangement.planes)),
+        ("box", f"[-R, R]^{result.arrangement.dimension} with R = {radius.strip()}"),
+        ("distinct planes", result.planes),
         ("cells", result.cells),
         ("volume", _number(result.volume, digits)),
         ("strips added", _number(result.strip_sum, digits)),
         ("sharp bound", _number(result.sharp_bound, digits)),
         ("union bound", _number(result.union_bound, digits)),
-        ("polynomial", _polynomial(result.polynomial)),
     ]
-    if result.polynomial_at_delta is not result.polynomial:
-        fields.append(("from this delta", _polynomial(result.polynomial_at_delta)))
+    if isinstance(result, Strips):
+        fields.append(("polynomial", _polynomial(result.polynomial)))
+        if result.polynomial_at_delta is not result.polynomial:
+            fields.append(("from this delta", _polynomial(result.polynomial_at_delta)))
     print_fields(fields)
 
 
-def _number(value: Surd, digits: int) -> str:
+def _number(value: Surd | Enclosure, digits: int) -> str:
+    from verify.arithmetic import Enclosure
+
+    if isinstance(value, Enclosure):
+        return value.text(digits)
     decimal, exact = value.enclosure(digits).text(digits), str(value)
     return decimal if exact == decimal or len(exact) > _LONGEST_FORMULA else f"{decimal} = {exact}"
 
@@ -63,8 +77,8 @@ def _number(value: Surd, digits: int) -> str:
 def _polynomial(polynomial: StripPolynomial) -> str:
     formula, start, end = str(polynomial), polynomial.start, polynomial.end
     if len(formula) > _LONGEST_FORMULA:
-        terms = (f"{float(c):+.12g}*delta**{k}" for k, c in enumerate(polynomial.coefficients) if c.terms)
-        formula = f"about {' '.join(terms).lstrip('+')} (exact with --json)"
+        terms = (f"{c.enclosure().text(12)}*delta**{k}" for k, c in enumerate(polynomial.coefficients) if c.terms)
+        formula = f"about {' + '.join(terms).replace('+ -', '- ')} (exact with --json)"
     if end is None:
         return f"{formula}\nfor delta >= {start}"
     size = "" if end.formula().op == "number" else f" (about {float(end):.6g})"

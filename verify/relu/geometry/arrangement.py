@@ -27,6 +27,10 @@ _TOTAL_DIGITS = 200  # products of d + 1 coefficients must fit in a double
 NARROWEST, WIDEST = Fraction(1, 10**200), Fraction(10**50)
 
 
+def digit_limit(axes: int) -> Limit:
+    return Limit("the number of digits in the radius, or in a plane cleared of fractions,", _TOTAL_DIGITS // (axes + 1))
+
+
 def read_delta(value: object) -> Fraction:
     delta = read_rational(value, "delta")
     if delta <= 0:
@@ -36,10 +40,14 @@ def read_delta(value: object) -> Fraction:
     return delta
 
 
-def read_planes(planes: Iterable[PlaneLike]) -> list[Plane]:
-    given = [planes] if isinstance(planes, str) else list(planes)
+def listed_planes(planes: Iterable[PlaneLike]) -> list[PlaneLike]:
+    given: list[PlaneLike] = [planes] if isinstance(planes, str) else list(planes)
     PLANES.check(len(given))
-    return list(map(read_plane, given))
+    return given
+
+
+def read_planes(planes: Iterable[PlaneLike]) -> list[Plane]:
+    return list(map(read_plane, listed_planes(planes)))
 
 
 @dataclass(frozen=True)
@@ -74,10 +82,7 @@ class Arrangement:
         d = len(self._axes) if len(self.planes) > 1 else 1
         CANDIDATES.check(math.comb(len(self.planes) + d, d) << d)
         entries = [*self.radius.as_integer_ratio(), *(a for p in self.planes for a in (*p.normal, p.offset))]
-        digits = Limit(
-            "the number of digits in the radius, or in a plane cleared of fractions,", _TOTAL_DIGITS // (d + 1)
-        )
-        digits.check(1 + int(math.log10(max(map(abs, entries)))))
+        digit_limit(d).check(1 + int(math.log10(max(map(abs, entries)))))
 
     @property
     def box_volume(self) -> Fraction:

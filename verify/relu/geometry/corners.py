@@ -27,7 +27,7 @@ Array = NDArray[Any]
 
 _ROUNDING = 2.0**-42  # relative to the sum of the terms' sizes: far above what some fifty roundings can add up to
 _UNDERFLOW = 1e-200
-_CANDIDATES_AT_ONCE = 1 << 15
+_CANDIDATES_AT_ONCE = 1 << 16
 
 
 class Walls:
@@ -111,8 +111,8 @@ class Corners:
             margin = abs(offset) - (walls.rough_fixed[family] + rough_delta * walls.rough_norms[family])
             is_plane = family < walls.planes
             keep, upper = (margin > 0) == is_plane, offset > 0
-            unsure = np.flatnonzero(~(abs(margin) > slack))
-            keep[unsure], upper[unsure] = self._settle(alive[unsure], family)
+            if len(unsure := (~(abs(margin) > slack)).nonzero()[0]):
+                keep[unsure], upper[unsure] = self._settle(alive[unsure], family)
             if is_plane:
                 above[family, alive] = upper
             if not keep.all():
@@ -136,8 +136,8 @@ class Corners:
         own = self.bases.families[rows] == family
         keep = own.any(axis=1)
         upper = (sides * own).sum(axis=1) > 0
-        others = np.flatnonzero(~keep)
-        if len(others):
+        if not keep.all():
+            others = np.flatnonzero(~keep)
             low, high = (self._beyond(candidates[others], family, side) for side in (-1, 1))
             keep[others], upper[others] = (low == high) == (family < self.walls.planes), high
         return keep, upper

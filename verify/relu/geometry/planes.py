@@ -1,15 +1,18 @@
-"""Hyperplanes with whole coefficients, and how they are read from text."""
+"""Hyperplanes with whole coefficients, and how planes are read from text."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.errors import InputError
 from verify.formula import (
+    ONE,
+    ZERO,
     Expr,
     Statement,
     as_expr,
@@ -26,10 +29,13 @@ from verify.relu.geometry.surds import Rational, Surd
 
 DIMENSION = Limit("the dimension", 100, least=1)
 _LETTERS = {"x": 1, "y": 2, "z": 3}
-_RADICAND_DIGITS = Limit("the number of digits under a square root", 200)
-_ROOTS = Limit("the number of different roots in one coefficient", 16)
 
-_Linear = dict[int, Surd]  # the coefficient of each coordinate, with the constant at 0
+Coefficients = tuple[Expr, ...]  # of 1, x1, x2, ... in a function that is zero on the plane
+_Linear = dict[int, Expr]  # the same by position, with the constant at 0
+
+
+class Irrational(InputError):
+    """A number that has to be rational is some other real constant."""
 
 
 @dataclass(frozen=True)
@@ -107,76 +113,116 @@ def read_plane(plane: PlaneLike) -> Plane:
     """
     if isinstance(plane, Plane):
         return Plane.of(plane.normal, plane.offset)
-    try:
-        if isinstance(plane, str | Statement):
-            equation = parse_statement(plane) if isinstance(plane, str) else plane
-            if equation.op != "eq":
-                raise InputError('a plane is one equation, such as "x1 + 2*x2 = 1/3"')
-            return boundary_of(equation)
-        if not (isinstance(plane, tuple | list) and len(plane) == 2 and isinstance(plane[0], Iterable)):
-            raise InputError("a plane is an equation in quotes, or a pair (normal, offset)")
-        return Plane.of([read_rational(a, "a coefficient") for a in plane[0]], read_rational(plane[1], "the offset"))
-    except InputError as failure:
-        raise InputError(f"in the plane {str(plane)[:80]}: {failure}") from failure
+    with _naming(plane):
+        match plane:
+            case ([*normal], int() | Fraction() as offset) if all(type(a) in (int, Fraction) for a in normal):
+                return Plane.of(normal, offset)  # without building formulas
+        return _rational_plane(_coefficients(plane))
+
+
+def read_coefficients(plane: PlaneLike) -> Coefficients:
+    """Those of any real hyperplane: whole numbers if it has such."""
+    with _naming(plane):
+        coefficients = _coefficients(plane)
+        with suppress(Irrational):
+            return _coefficients(_rational_plane(coefficients))
+        return coefficients
 
 
 def boundary_of(relation: Statement) -> Plane:
     """The plane on which the two sides agree; the left one is larger on its positive side."""
-    difference = in_coordinates(relation.args[0] - relation.args[1])
-    rational_value(difference)  # holds it to the size limits
-    form = fold(difference, _combine)
-    entries = [form.get(k, Surd()) for k in range(max(form) + 1)]
-    scale = next((entry for entry in entries[1:] if entry.terms), Surd.of(1)).reciprocal()
-    values = [None if scale is None else (entry * scale * scale.sign()).rational for entry in entries]
-    known = [value for value in values if value is not None]
-    if len(known) < len(values):
-        raise _irrational()
-    return Plane.of(known[1:], -known[0])
+    return _rational_plane(_difference(relation))
+
+
+def read_constant(value: object, what: str) -> Expr:
+    """A real constant from a Python number or from text such as "pi/20". A float means its shortest decimal."""
+    try:
+        constant = parse(str(value), []) if isinstance(value, str | float) else as_expr(value)
+        if rational_value(constant) is None:  # which also holds it to the size limits
+            _sign(constant)
+    except InputError as failure:
+        raise InputError(f"{what} is not a number: {failure}") from failure
+    return constant
 
 
 def read_rational(value: object, what: str) -> Fraction:
-    """An exact number from a Python number or from text such as "1/20". A float means its shortest decimal."""
     if type(value) is int or type(value) is Fraction:
         return Fraction(value)
-    try:
-        exact = rational_value(parse(str(value)) if isinstance(value, str | float) else as_expr(value))
-    except InputError as failure:
-        raise InputError(f"{what} is not a number: {failure}") from failure
-    if exact is None:
-        raise InputError(f"{what} must be a rational number, such as 0.05 or 1/20, not {str(value)[:80]}")
+    if (exact := rational_value(read_constant(value, what))) is None:
+        raise Irrational(f"{what} must be a rational number, such as 0.05 or 1/20, not {str(value)[:80]}")
     return exact
 
 
-def _irrational() -> InputError:
-    return InputError("the coefficients must be rational, up to a common square root; write them as decimals")
+@contextmanager
+def _naming(plane: PlaneLike) -> Iterator[None]:
+    try:
+        yield
+    except InputError as failure:
+        raise type(failure)(f"in the plane {str(plane)[:80]}: {failure}") from failure
+
+
+def _coefficients(plane: PlaneLike) -> Coefficients:
+    if isinstance(plane, str | Statement):
+        equation = parse_statement(plane) if isinstance(plane, str) else plane
+        if equation.op != "eq":
+            raise InputError('a plane is one equation, such as "x1 + 2*x2 = 1/3"')
+        return _difference(equation)
+    pair = (plane.normal, plane.offset) if isinstance(plane, Plane) else plane
+    if not (isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], Iterable)):
+        raise InputError("a plane is an equation in quotes, or a pair (normal, offset)")
+    return -read_constant(pair[1], "the offset"), *(read_constant(a, "a coefficient") for a in pair[0])
+
+
+def _difference(relation: Statement) -> Coefficients:
+    difference = in_coordinates(relation.args[0] - relation.args[1])
+    rational_value(difference)  # holds it to the size limits
+    form = fold(difference, _combine, lambda node: node.args if node.variables else ())
+    return tuple(form.get(k, ZERO) for k in range(max(form) + 1))
 
 
 def _combine(node: Expr, forms: list[_Linear]) -> _Linear:
-    if not node.variables and (value := rational_value(node)) is not None:
-        return {0: Surd.of(value)}
+    if not node.variables:
+        return {0: node}
     if node.op == "variable":
-        return {0: Surd(), coordinate_number(node.payload): Surd.of(1)}
+        return {coordinate_number(node.payload): ONE}
     if node.op in ("add", "sub"):
-        sign = 1 if node.op == "add" else -1
-        return {k: forms[0].get(k, Surd()) + forms[1].get(k, Surd()) * sign for k in {**forms[0], **forms[1]}}
+        left, right = forms
+        return left | {k: node.with_args(left.get(k, ZERO), entry) for k, entry in right.items()}
     if node.op == "neg":
-        return _scaled(forms[0], Surd.of(-1))
-    if node.op == "mul" and min(map(len, forms)) == 1:
-        constant, other = sorted(forms, key=len)
-        return _scaled(other, constant[0])
-    if node.op == "div" and len(forms[1]) == 1:
-        if (inverse := forms[1][0].reciprocal()) is None:
-            raise _irrational() if forms[1][0].terms else InputError("it divides by zero")
-        return _scaled(forms[0], inverse)
-    if node.variables:
-        raise InputError(f"{node} is not linear, so this is not a hyperplane")
-    if node.op == "sqrt" and (square := forms[0][0].rational) is not None and square >= 0:
-        _RADICAND_DIGITS.check(int(math.log10(square.numerator * square.denominator + 1)))
-        return {0: Surd.root(square)}
-    raise _irrational()
+        return {k: -entry for k, entry in forms[0].items()}
+    if node.op in ("mul", "div") and not node.args[1].variables:
+        return {k: node.with_args(entry, node.args[1]) for k, entry in forms[0].items()}
+    if node.op == "mul" and not node.args[0].variables:
+        return {k: node.args[0] * entry for k, entry in forms[1].items()}
+    raise InputError(f"{node} is not linear, so this is not a hyperplane")
 
 
-def _scaled(form: _Linear, factor: Surd) -> _Linear:
-    scaled = {k: entry * factor for k, entry in form.items()}
-    _ROOTS.check(max(len(entry.terms) for entry in scaled.values()))
-    return scaled
+def _rational_plane(coefficients: Coefficients) -> Plane:
+    values = list(map(rational_value, coefficients))
+    if None in values:
+        from verify.arithmetic import exact
+
+        signs = list(map(_sign, coefficients))
+        scale = next((sign * entry for sign, entry in zip(signs[1:], coefficients[1:], strict=True) if sign), None)
+        values = [exact.rational_value(entry / scale) if scale is not None else Fraction(0) for entry in coefficients]
+    known = [value for value in values if value is not None]
+    if len(known) < len(values):
+        raise Irrational(
+            "its coefficients must be rational, up to a common factor; write them as decimals, "
+            "or use verify.relu.enclose_strips for the volume"
+        )
+    return Plane.of(known[1:], -known[0])
+
+
+def _sign(constant: Expr) -> int:
+    from verify.arithmetic import Undefined, exact
+
+    if constant.variables:
+        raise InputError(f"{constant} is not a constant")
+    try:
+        sign = exact.sign(constant)
+    except Undefined as failure:
+        raise InputError(f"{constant} is not a real number: {failure}") from failure
+    if sign is None:
+        raise InputError(f"{constant} cannot be told from zero; simplify it")
+    return sign

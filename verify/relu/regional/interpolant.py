@@ -6,9 +6,10 @@ between its two parents, so the sum is continuous however unevenly the grid is r
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, product
 
 from flint import fmpq
@@ -22,7 +23,9 @@ from verify.relu.regional.models import LARGEST
 MOST_CURVED_DIMENSIONS = 3
 MOST_ELEMENTS = 40_000
 _SURVEYED_ELEMENTS, _SURVEYED_LEVELS = 100, 8
-_MODEL_SHARE = 8  # a model gives node values once its error is under eps / this
+_SAMPLED_FROM, _SAMPLE = 400, 48
+_SMOOTH_SHARE = 8
+_MODEL_SHARE = 3  # a model gives node values once its error is under eps / this
 _VALUE_BITS = 24  # node values are rounded this far below eps
 _SHORT_BITS = 64
 
@@ -56,7 +59,7 @@ def _require_affordable(mesh: Mesh) -> None:
     coarse = mesh.roots
     while coarse and len(coarse) < _SURVEYED_ELEMENTS and coarse[0].level < _SURVEYED_LEVELS:
         coarse = [child for e in coarse if e.model is None or e.bulge > mesh.eps for child in e.children]
-    smooth = [e for e in coarse if e.is_whole and e.model and e.model.error * _MODEL_SHARE < e.bulge]
+    smooth = [e for e in coarse if e.is_whole and e.model and e.model.error * _SMOOTH_SHARE < e.bulge]
     excesses = (float(min(e.bulge / mesh.eps, fmpq(MOST_ELEMENTS**3))) for e in smooth)
     if sum(excess ** (len(mesh.names) / 2) for excess in excesses) > MOST_ELEMENTS:
         raise _too_fine(mesh)
@@ -81,7 +84,7 @@ def _children(element: Element) -> list[Element]:
 
 def _too_fine(mesh: Mesh) -> NotReached:
     return NotReached(
-        f"needs more than {MOST_ELEMENTS:,} simplices, the limit, to come within "
+        f"is on course for more than {MOST_ELEMENTS:,} simplices, the limit, to come within "
         f"eps = {float(mesh.eps):.3g} on its cell; raise eps or the tolerance"
     )
 
@@ -175,6 +178,20 @@ class _Grid:
                 leaves.append(element)
             else:  # the worst first, so that a jump is found before its surroundings are resolved
                 pending.extend(sorted(_children(element), key=lambda e: e.model.error if e.model else LARGEST**4))
-            if len(leaves) + len(pending) > MOST_ELEMENTS:
+            if len(leaves) + len(pending) > MOST_ELEMENTS or (len(leaves) == _SAMPLED_FROM and self._is_hopeless):
                 raise _too_fine(self._mesh)
         return leaves
+
+    @cached_property
+    def _is_hopeless(self) -> bool:
+        """Estimates the number of leaves level by level, from a sample of the elements that have to be split."""
+        draws, elements = random.Random(0), self._mesh.roots
+        count, weight = 0.0, 1.0
+        while rough := [element for element in elements if not self._is_leaf(element)]:
+            count += weight * (len(elements) - len(rough))
+            if count + 2 * weight * len(rough) > MOST_ELEMENTS:
+                return True
+            sample = draws.sample(rough, min(len(rough), _SAMPLE))
+            weight *= len(rough) / len(sample)
+            elements = [child for element in sample for child in _children(element)]
+        return False
