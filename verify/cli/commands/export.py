@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from verify.cli.destinations import writable_file
 from verify.cli.options import Json
 from verify.cli.output import print_fields, print_json
 from verify.cli.stored import NetworkFile, open_network
@@ -13,7 +14,10 @@ from verify.errors import InputError
 
 def command(
     path: NetworkFile,
-    out: Annotated[Path | None, typer.Option(help="The file to write.  [default: NETWORK, ending in .onnx]")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(callback=writable_file, help="The file to write.  [default: NETWORK, ending in .onnx]"),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Write a stored Fourier or ReLU network as an ONNX model, in doubles."""

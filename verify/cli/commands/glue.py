@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
+from verify.cli.destinations import writable_file
 from verify.cli.options import Json
 from verify.cli.output import print_fields, print_json
 
 
 def command(
     problem: Annotated[Path, typer.Argument(help="A TOML file: planes, a formula for each cell, delta, eps, eta, p.")],
-    out: Annotated[Path | None, typer.Option(help="Save the network as JSON.")] = None,
-    picture: Annotated[Path | None, typer.Option(help="Draw it (.svg or .png; up to two dimensions).")] = None,
+    out: Annotated[Path | None, typer.Option(callback=writable_file, help="Save the network as JSON.")] = None,
+    picture: Annotated[
+        Path | None, typer.Option(callback=writable_file, help="Draw it (.svg or .png; up to two dimensions).")
+    ] = None,
     tol: Annotated[str | None, typer.Option(help="Choose delta, eps and eta to meet this L^p error.")] = None,
     delta: Annotated[str | None, typer.Option(help="The width of the gates.")] = None,
     eps: Annotated[str | None, typer.Option(help="The uniform error allowed on each cell.")] = None,
