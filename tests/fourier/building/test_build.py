@@ -161,3 +161,15 @@ def test_a_tolerance_out_of_reach_exits_3_and_leaves_the_file(tmp_path, verify_c
     assert finished.code == 3 and "best error reached" in finished.err
     assert 1e-12 < float(finished.json["error"]["upper"]) < 1e-3
     assert (tmp_path / "net.json").read_text() == "earlier"
+
+
+def test_many_kinks_keep_to_the_overshoot():
+    built = build("|sin(x)|", on="[0, 50]", tol=1e-6, overshoot=0.05, digits=3)
+    assert built.error.upper <= 1e-6 and built.network.neurons < 220
+
+
+@pytest.mark.parametrize("command", [["build", "--tol", "1e-8"], ["compare"], ["study", "-L", "3"]])
+def test_an_unwritable_output_is_refused_before_the_target_is_read(verify_command, tmp_path, command):
+    (tmp_path / "taken").touch()
+    finished = verify_command(*command, "1/x", "--out", "taken/result", "--json")
+    assert finished.code == 2 and "taken is a file" in finished.json["failure"]

@@ -15,6 +15,7 @@ from verify.fourier.network import FourierNetwork
 FITS_BELOW = 0.9  # the misfit allowed, which leaves part of the tolerance to the transitions
 _AIM, _ACCEPT, _GIVE = 0.85, 0.95, 0.01  # parts of the overshoot allowed; a peak can fall between two points
 _ROUNDS = 16
+_FAR = 2  # a misfit that is not worth knowing closely
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,10 @@ def shaped(basis: Basis, goal: Goal, solution: Solution) -> Fit:
         if misfit > FITS_BELOW or now.max(initial=0) <= _ACCEPT:
             return Fit(basis, goal, solution, shift, misfit)
         watched |= (now > _AIM) & (now >= np.roll(now, 1)) & (now >= np.roll(now, -1))
-        shift, length = _shortest(relief[watched], strays[watched] - _AIM)
+        rows, floors = relief[watched], strays[watched] - _AIM
+        length = (floors / np.hypot(np.linalg.norm(rows, axis=1), _GIVE)).max()  # what one bound alone would take
+        if length <= _FAR:
+            shift, length = _shortest(rows, floors)
         misfit = math.hypot(solution.misfit, length)
     return Fit(basis, goal, solution, shift, max(misfit, 1))
 

@@ -1,7 +1,7 @@
 """The search for a small last layer: grow it until it fits, then change its shape and drop neurons while it does."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.fitting import FITS_BELOW, Fit, Goal, fit, shaped
-from verify.fourier.building.least_squares import LEAST_IN_DOUBLES
+from verify.fourier.building.least_squares import LEAST_IN_DOUBLES, solve
 from verify.fourier.building.staircase import Staircase
 
 Shape = tuple[float, float, float]  # a basis's slope, share and reach
@@ -32,21 +32,48 @@ def _is_cheap(size: int, goal: Goal) -> bool:
     return size <= _CHEAP[goal.tolerance >= LEAST_IN_DOUBLES]
 
 
-def _fit(staircase: Staircase, size: int, shape: Shape, goal: Goal) -> Fit:
+def _basis(staircase: Staircase, size: int, shape: Shape, goal: Goal) -> Basis:
     slope, share, reach = shape
-    return fit(Basis(staircase, size, slope=slope, share=share, reach=reach, fineness=goal.fineness), goal)
+    return Basis(staircase, size, slope=slope, share=share, reach=reach, fineness=goal.fineness)
+
+
+def _fit(staircase: Staircase, size: int, shape: Shape, goal: Goal) -> Fit:
+    return fit(_basis(staircase, size, shape, goal), goal)
+
+
+def _rung(staircase: Staircase, size: int, shapes: Iterable[Shape], goal: Goal) -> list[Fit]:
+    """The best first. Shaping wide layers is dear, so it starts with the closest and stops at the first good one."""
+    bases = [_basis(staircase, size, shape, goal) for shape in shapes]
+    solved = [(basis, solve(basis, goal.sampler, goal.tolerance, goal.largest_amplitude)) for basis in bases]
+    fits = []
+    for basis, solution in sorted(solved, key=lambda pair: pair[1].misfit):
+        fits.append(shaped(basis, goal, solution))
+        if fits[-1].is_good and not _is_cheap(size, goal):
+            break
+    return sorted(fits, key=lambda found: found.misfit)
 
 
 def _shape(basis: Basis) -> Shape:
     return basis.slope, basis.share, basis.reach
 
 
+def _even_slope(staircase: Staircase) -> int:
+    """The slope at which a piece is about as long in z as a gap."""
+    return 2 ** round(math.log2(len(staircase.heights)))
+
+
+def _for_kinks(staircase: Staircase, goal: Goal) -> Shape:
+    """Its branches have the same top frequency, so each can cancel the other. It is the slowest to converge, but
+    among many kinks the only shape that keeps to the overshoot."""
+    steepness = 2 ** min(max(-math.floor(math.log2(2 * goal.overshoot)), 5), 9)
+    return min(_even_slope(staircase) * steepness, _CHOICES[0][-1]), 0.5, 1.1
+
+
 def _starts(staircase: Staircase, goal: Goal) -> tuple[Shape, ...]:
     if not staircase.jumps:
         return _SMOOTH_STARTS
-    even = 2 ** round(math.log2(len(staircase.heights)))  # at this slope a piece is as long in z as a gap
-    steepest = even * 2 ** min(max(-math.floor(math.log2(2 * goal.overshoot)), 5), 9)
-    steep = (2 * even, 0, 2), (4 * even, 0.5, 1.1), (min(steepest, _CHOICES[0][-1]), 0.5, 2)
+    even, for_kinks = _even_slope(staircase), _for_kinks(staircase, goal)
+    steep = (2 * even, 0, 2), (4 * even, 0.5, 1.1), (for_kinks[0], 0.5, 2), for_kinks
     return (1, 0.5, 2), (2, 0.25, 2), (4, 0.5, 1.3), *steep, (0, 0.75, 2)
 
 
@@ -71,7 +98,7 @@ def grown(staircase: Staircase, goal: Goal, most: int, *, least: int = 0) -> Fit
     """The first good fit on a ladder of sizes, or else the last, with at most ``most`` neurons."""
     size, shapes, before = least, _starts(staircase, goal), None
     while True:
-        fits = sorted((_fit(staircase, size, shape, goal) for shape in shapes), key=lambda found: found.misfit)
+        fits = _rung(staircase, size, shapes, goal)
         if fits[0].is_good or size >= most or (before and _is_too_slow(before, fits[0], most)):
             return fits[0]
         size, before = min(math.ceil(size * _GROWTH + 1), most), fits[0]
@@ -79,6 +106,8 @@ def grown(staircase: Staircase, goal: Goal, most: int, *, least: int = 0) -> Fit
             shapes = tuple(
                 _shape(found.basis) for found in sorted(fits, key=_promise)[: 2 + 2 * _is_cheap(size // 5, goal)]
             )
+            if any(found.solution.misfit <= FITS_BELOW for found in fits):  # only the overshoot is missed
+                shapes = tuple(dict.fromkeys([_for_kinks(staircase, goal), *shapes[:-1]]))
 
 
 def _promise(found: Fit) -> tuple[float, float]:
