@@ -1,6 +1,8 @@
 import csv
 import json
 import pickle
+import re
+from pathlib import Path
 
 import pytest
 
@@ -59,3 +61,24 @@ def test_the_command_writes_the_table_and_the_plot(verify_command, tmp_path):
 def test_bad_tolerances_are_refused(tol):
     with pytest.raises(verify.InputError, match="tolerance"):
         verify.compare(JUMP, tol=tol)
+
+
+MANUAL = Path(__file__).parents[2] / "docs/comparison.md"
+HEADER, _, *DOCUMENTED = (
+    [cell.strip() for cell in line.split("|")[1:-1]]
+    for line in re.findall(r"^\|.*", MANUAL.read_text(encoding="utf-8").split("## Who wins")[1], re.MULTILINE)
+)
+
+
+@pytest.mark.parametrize("row", DOCUMENTED, ids=lambda row: row[0])
+def test_the_manuals_table_is_current(row):
+    target, on = re.fullmatch(r"`(.*)`(?: on (.*))?", row[0]).groups()
+    result = verify.compare(target, on=on, tol=1e-10)
+    budget = result.best_network.budget
+    assert budget == pytest.approx(int(row[1]), rel=0.1)
+    slack = 2 if budget == int(row[1]) else 100  # a few more parameters are worth digits
+    for method, cell in zip(HEADER[2:], row[2:], strict=True):
+        entry = result.of(method.strip("`")).get(budget)
+        assert bool(entry) == bool(cell)
+        if entry:
+            assert 1 / slack < entry.error.upper / float(cell.lstrip("<~")) < slack, method

@@ -10,6 +10,8 @@ from flint import arb, arb_poly
 from verify.classical.problem import Problem, sampler
 from verify.measure import Model, Panel
 
+_BELOW_FLOOR = 2.0**-40
+
 
 @dataclass(frozen=True)
 class PiecewisePolynomial:
@@ -32,5 +34,6 @@ class PiecewisePolynomial:
         return sampler(self.model)
 
     def distance(self, problem: Problem) -> arb:
-        difference = problem.model - self.model
+        negligible = problem.floor * _BELOW_FLOOR  # on a short panel, that is most of a polynomial of high degree
+        difference = Model(tuple(panel.trimmed(negligible) for panel in (problem.model - self.model).panels))
         return (difference * difference).integral().nonnegative_part().sqrt()
