@@ -85,3 +85,12 @@ def test_what_cannot_be_done_is_said():
     ]:
         with pytest.raises(InputError, match=cause):
             enclose_strips([plane], "0.1")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"delta": "-pi"}, "positive, not -pi"), ({"delta": "nan"}, "not a constant"), ({"dimension": 2}, "x3, beyond")],
+)
+def test_bad_sizes_are_named_as_typed(options, cause):
+    with pytest.raises(InputError, match=cause):
+        enclose_strips(["x1 + 1e-200*pi*x3 = 0"], **{"delta": "0.1", **options})

@@ -48,6 +48,9 @@ def enclose_strips(
     """
     DIGITS.check(digits)
     width, half_side = read_constant(delta, "delta"), read_constant(radius, "the radius")
+    for what, length in (("delta", width), ("the radius", half_side)):
+        if _value(length) <= 0:
+            raise InputError(f"{what} must be positive, not {str(length)[:40]}")
     typed = list(map(read_coefficients, listed_planes(planes)))
     longest = max(map(len, typed), default=2)
     distinct = distinct_planes([(*plane, *[ZERO] * (longest - len(plane))) for plane in typed])
@@ -56,6 +59,8 @@ def enclose_strips(
     rounded = [_rounded(plane, places) for plane in distinct]
     near_width = read_delta(_value(width))
     size = DIMENSION.check(longest - 1 if dimension is None else dimension)
+    if columns[-1] > size:
+        raise InputError(f"a plane has the coordinate x{columns[-1]}, beyond x{size}; raise the dimension")
     nearby = Arrangement.of(rounded, dimension=size, radius=_short(_value(half_side), places))
 
     # Two strips differ only within the shift of their two edges, and no section of a unit cube exceeds sqrt(d).

@@ -137,7 +137,7 @@ def boundary_of(relation: Statement) -> Plane:
 def read_constant(value: object, what: str) -> Expr:
     """A real constant from a Python number or from text such as "pi/20". A float means its shortest decimal."""
     try:
-        constant = parse(str(value), []) if isinstance(value, str | float) else as_expr(value)
+        constant = parse(str(value)) if isinstance(value, str | float) else as_expr(value)
         if rational_value(constant) is None:  # which also holds it to the size limits
             _sign(constant)
     except InputError as failure:
@@ -218,7 +218,7 @@ def _sign(constant: Expr) -> int:
     from verify.arithmetic import Undefined, exact
 
     if constant.variables:
-        raise InputError(f"{constant} is not a constant")
+        raise InputError(f"{constant} is not a constant such as 0.05, 1/20 or pi/4")
     try:
         sign = exact.sign(constant)
     except Undefined as failure:
