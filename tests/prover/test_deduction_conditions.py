@@ -9,12 +9,14 @@ from verify import (
     Eq,
     Implies,
     InputError,
+    Ne,
     Rational,
     Undefined,
     Unresolved,
     Verdict,
     because,
     by_antiderivative,
+    by_cases,
     by_induction,
     by_pieces,
     by_substitution,
@@ -66,6 +68,10 @@ def cited(statement):
 
 def defined(formula, *reasons):
     return because(Eq(formula, formula), *reasons)
+
+
+def once_defined(formula, argument):
+    return defined(formula, cited(formula > 0), argument)
 
 
 def rises(function, low, high):
@@ -124,8 +130,15 @@ REFUSED = {
     "a substitution with a jump": (by_substitution(Eq(over(1, 0, 2), integral(1, t, 0, 1)), t + floor(t)), ""),
     "an integrand's end under a substitution": (by_substitution(Eq(over(x / x), integral(1, t, 0, 1)), t), ""),
     "an undefined multiple": (pointwise(a / a * over(1) >= 0), "a in R"),
-    "a constant beside a series": (pointwise(HALVES <= HALF, cited(HALVES > 0)), ""),
-    "an infinite range": (pointwise(DECAY <= HALF, cited(DECAY > 0)), ""),
+    "a constant beside a series": (once_defined(HALVES, pointwise(HALVES <= HALF)), ""),
+    "the terms of a series": (once_defined(HALVES, pointwise(HALVES < 0)), ""),
+    "an infinite range": (once_defined(DECAY, pointwise(DECAY <= HALF)), ""),
+    "an antiderivative up to infinity": (once_defined(DECAY, by_antiderivative(DECAY, 0)), ""),
+    "a substitution up to infinity": (once_defined(DECAY, by_substitution(Eq(over(1, 0, 0), DECAY), 0)), ""),
+    "each case": (by_cases(x > 0, x > 0, x <= 0), "x in R"),
+    "an undefined start": (squeeze(Eq(limit(1 + 0 * n, n), 0), 1 / n, start=1 / (a - a)), "a in R"),
+    "a piece that is unbounded": (defined(over(where(x <= 2, 1 / STEP, 0))), ""),
+    "a piece with a pole at its edge": (defined(over(where(x > 0, (1 + floor(x)) / x, 0))), ""),
     "the number of terms": (pointwise(summation(1, k, 1, n) <= n - 1), "n in 3..oo"),
     "the last term": (pointwise(summation(k, k, 1, 1) > 1), ""),
     "integrals over two ranges": (pointwise(over(1, 0, 2) <= over(1)), ""),
@@ -256,6 +269,35 @@ def test_enclosures_refute_nothing_true(true):
 def test_a_refutation_shows_each_side():
     left, right = because(over(x) >= 2).decide({}).sides
     assert HALF.payload in left and 2 not in left and 2 in right
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: pointwise(1 / over(1 + x) >= 0),
+        lambda: pointwise(Ne(over(x), 0)),
+        lambda: pointwise(x > 0),
+        lambda: pointwise((over(x) > 0) | (x > 0)),
+        lambda: by_substitution(over(1) < integral(1, t, 0, 1), t),
+        lambda: by_substitution(Eq(over(1), integral(1, t, 0, 1) ** 2), t),
+        lambda: by_substitution(Eq(2 * over(1), integral(1, t, 0, 1)), t),
+        lambda: monotone_limit(summation(k, k, 1, 5), 9),
+        lambda: monotone_limit(summation(k, k, -oo, oo), 9),
+    ],
+)
+def test_a_rule_takes_only_its_own_shape(build):
+    with pytest.raises(InputError):
+        build()
+
+
+@pytest.mark.parametrize("last", [HALVES, limit(iterate(lambda u: u / n, 1, n), n), limit(iterate(sqrt, 1, 2 * n), n)])
+def test_only_the_limit_of_an_orbit_is_a_fixed_point(last):
+    assert [part.op for part in monotone_limit(last, 1).statement.args] == ["le", "le"]
+
+
+def test_the_start_of_an_induction_stays_fixed():
+    argument = by_induction(n, Implies(n >= m, n >= m), start=m, also_at=[{"m": m + 1}])
+    assert "stay fixed" in Searching(1).run(argument, parse_domain("n, m in Z")).reason
 
 
 def test_an_iteration_is_finite():

@@ -76,6 +76,19 @@ FORGERIES = {
         [floor(a) >= 1, floor(a) <= 1],
         {"by": "rounding", "atom": 0, "at": 0.5, "cases": [{"by": "signs"}] * 2},
     ),
+    "a strict row with no weight": ([a * b > 1], weighted(FIRST, weight="0")),
+    "a sum that is positive": ([a * b > 1, a * b < 2], weighted(FIRST, SECOND)),
+    "a case that is possible": (
+        [a > 0, (a < 0) | (a > 1)],
+        {"by": "cases", "clause": ["choices", 0], "cases": [{"by": "signs"}] * 2},
+    ),
+    **{
+        f"a cut that leaves out {cut} or {cut + 1}": (
+            [floor(a) >= 1, floor(a) <= 1],
+            {"by": "rounding", "atom": 0, "at": cut, "cases": [{"by": "signs"}] * 2},
+        )
+        for cut in (0, 1)
+    },
     "a sign that is open": ([a + b > 0], weighted(["signed", A])),
     "signs that agree": ([a > 0, a < 1], {"by": "signs"}),
     "a missing case": (
