@@ -83,6 +83,7 @@ def over(body, low=0, high=1):
 
 
 HALVES, DECAY = summation(HALF**k, k, 1, oo), over(exp(-x), 0, oo)
+BELOW = summation(2**k, k, -oo, 0)
 STEP = where(x > 0, x, 1)  # never 0, but as near as one likes
 
 REFUSED = {
@@ -135,6 +136,10 @@ REFUSED = {
     "an infinite range": (once_defined(DECAY, pointwise(DECAY <= HALF)), ""),
     "an antiderivative up to infinity": (once_defined(DECAY, by_antiderivative(DECAY, 0)), ""),
     "a substitution up to infinity": (once_defined(DECAY, by_substitution(Eq(over(1, 0, 0), DECAY), 0)), ""),
+    "the terms of a series from below": (once_defined(BELOW, pointwise(BELOW < 0)), ""),
+    "the antiderivative's lower end": (because(Eq(over(1), 3), by_antiderivative(over(1), x + 1)), ""),
+    "a strict rise between equal points": (because(a < a, increasing(lambda u: u, a, a)), "a in R"),
+    "a weak rise": (because(Implies(a <= b, a < b), rises(lambda u: u, a, b)), "a, b in R"),
     "each case": (by_cases(x > 0, x > 0, x <= 0), "x in R"),
     "an undefined start": (squeeze(Eq(limit(1 + 0 * n, n), 0), 1 / n, start=1 / (a - a)), "a in R"),
     "a piece that is unbounded": (defined(over(where(x <= 2, 1 / STEP, 0))), ""),

@@ -89,6 +89,15 @@ FORGERIES = {
         )
         for cut in (0, 1)
     },
+    "a sign that is only known not to be zero": (
+        [a + b > 0, Ne(a, 0), Ne(b, 0)],
+        weighted(FIRST, ["signed", A], ["signed", ["part", FIRST, 1]]),
+    ),
+    "a multiplier that is not there": ([a > 0], weighted(["signed", ["part", FIRST, 9]])),
+    "a dismissal with no sum": (
+        [a > 0, (a < 0) | (a > 1)],
+        {"by": "narrowing", "steps": [["choices", 0, ["signs", []]]], "then": {"by": "signs"}},
+    ),
     "a sign that is open": ([a + b > 0], weighted(["signed", A])),
     "signs that agree": ([a > 0, a < 1], {"by": "signs"}),
     "a missing case": (
