@@ -81,8 +81,12 @@ def _profile_integral(p: Fraction, bits: int) -> arb:
     end = 2**late // 2
     line = Model.line(0, arb(2) ** -layers, 0, end).panels[0]
     start = climb(Model((line.holding(line.poly, line.bound() ** 3),)), layers - late, tolerance / 2**late)
-    # Each later doubling of t squares the gap at least (Lemma 3), so the rest is under a geometric series.
-    return _late_integral(start, late, p, tolerance) + hull(arb(0), 2 * end * far_part(end))
+    return _late_integral(start, late, p, tolerance) + _past(end, far_part(end))
+
+
+def _past(end: int, height: arb) -> arb:
+    """The integral from ``end`` on, of a falling function under 1/4 that each doubling of t squares (Lemma 3)."""
+    return hull(arb(0), 2 * end * height)
 
 
 def _late_integral(start: Model, layers: int, p: Fraction, tolerance: arb) -> arb:
@@ -131,7 +135,7 @@ def _cubed(log_gap: arb_series, layers: int) -> arb_series:
         terms, size = 1, sum(map(abs, square.coeffs()), arb(0))
         if not size < 20:  # so that each term of the tail is under half of the one before
             raise Unresolved("the panel is too wide")
-        while not (rest := 2 * size**terms / arb.fac_ui(2 * terms + 3)) < arb(2) ** -ctx.prec:
+        while not (rest := _tail(size, terms)) < arb(2) ** -ctx.prec:
             terms += 1
         h = arb_series([], prec=square.prec)
         for k in reversed(range(terms)):
@@ -139,6 +143,11 @@ def _cubed(log_gap: arb_series, layers: int) -> arb_series:
         tail = arb_series([plus_minus(rest)] * square.prec, prec=square.prec)
         log_gap = 3 * log_gap + _log((h + tail) * arb.pi() ** 2)
     return log_gap
+
+
+def _tail(size: arb, terms: int) -> arb:
+    """A bound on the sum of size^k / (2k + 3)! from k = terms on."""
+    return 2 * size**terms / arb.fac_ui(2 * terms + 3)
 
 
 def _log(series: arb_series) -> arb_series:

@@ -79,8 +79,9 @@ def power_integral(model: Model, p: Fraction, bits: int) -> arb:
         return (model * model).integral()
     tickets, share, total = count(), arb(2) ** -bits, arb(0)
 
-    def entry(panel: Panel) -> tuple[arb, int, Panel]:
-        return -(power(panel.bound(), p) * 2 * panel.half).upper(), next(tickets), panel
+    def entry(panel: Panel) -> tuple[arb, int, Panel, arb]:
+        size = power(panel.bound(), p) * 2 * panel.half
+        return -size.mid(), next(tickets), panel, size
 
     heap = sorted(map(entry, model.tidied().panels))
     while heap and not -heap[0][0] * len(heap) <= share * total.lower():
@@ -90,7 +91,7 @@ def power_integral(model: Model, p: Fraction, bits: int) -> arb:
         else:
             for half in panel.halves():
                 heapq.heappush(heap, entry(half))
-    return total + hull(arb(0), -sum((size for size, _, _ in heap), arb(0)))
+    return total + hull(arb(0), sum((size for *_, size in heap), arb(0)))
 
 
 def _panel_integral(panel: Panel, p: Fraction, bits: int) -> arb | None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from verify.cli.destinations import writable_file
 from verify.cli.options import Json
 
 
@@ -17,7 +18,9 @@ def command(
         typer.Option(help='A domain, such as "x in [0, pi/2)", "x, y in (0, oo)" or "n in 1..oo". May be repeated.'),
     ] = None,
     timeout: Annotated[float, typer.Option(help="The time limit in seconds.")] = 10,
-    certificate: Annotated[Path | None, typer.Option(help="Save the proof or refutation for `verify replay`.")] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(callback=writable_file, help="Save the proof or refutation for `verify replay`.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Prove or refute an inequality or an identity."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from verify.cli.destinations import writable_file
 from verify.cli.options import Json
 from verify.cli.output import print_fields, print_json, progress
 
@@ -20,7 +21,7 @@ class Method(StrEnum):
 
 def command(
     data: Annotated[Path, typer.Argument(help="A table of samples: CSV or other text, or .npy.")],
-    out: Annotated[Path | None, typer.Option(help="Where to save the network.")] = None,
+    out: Annotated[Path | None, typer.Option(callback=writable_file, help="Where to save the network.")] = None,
     method: Annotated[
         Method, typer.Option(help="Sign layers at the jumps and one solve, or the paper's sampler.")
     ] = Method.structured,
