@@ -12,10 +12,10 @@ from scipy.stats import qmc
 
 from verify import InputError, NotReached, glue, parse
 from verify.arithmetic import Doubles, Multiprecision, evaluate
-from verify.formula import UNARY_FUNCTIONS
+from verify.formula import UNARY_FUNCTIONS, to_fmpq
 from verify.relu import arrangements, multiply, network_of, product_error
 from verify.relu.geometry.polytopes import Affine, Polytope, simplex_volume
-from verify.relu.geometry.surds import as_fmpq, as_fraction
+from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional import mesh
 from verify.relu.regional.models import model_of
 
@@ -46,7 +46,7 @@ def linear_regions(network, region):
         before, parts = parts, []
         for whole, values in before:
             rows = zip(layer.rows, layer.biases, strict=True)
-            sums = [sum((values[i] * as_fmpq(w) for i, w in row), values[0].level(bias)) for row, bias in rows]
+            sums = [sum((values[i] * to_fmpq(w) for i, w in row), values[0].level(bias)) for row, bias in rows]
             pieces = [(whole, [])] if layer is not network.layers[-1] else [(whole, sums)]
             for total in sums if layer is not network.layers[-1] else []:
                 outputs = (total.level(0), total)

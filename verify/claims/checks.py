@@ -98,7 +98,7 @@ class _Check:
 
     def _supported(self) -> Evidence:
         examined = self.listed or self.drawn
-        instance, statement, shown = max(examined[:3], key=lambda one: _interest(one[1]))
+        instance, statement, shown = max(reversed(examined[:3]), key=lambda one: _interest(one[1]))
         verdict, reason = self._verdict()
         methods = dict.fromkeys(outcome.method for *_, outcome in examined if outcome.verdict is Verdict.PROVED)
         return Evidence(

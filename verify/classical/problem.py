@@ -14,6 +14,7 @@ from flint import acb, arb, fmpq
 
 from verify.arithmetic import Balls, evaluate, precision, to_fraction
 from verify.errors import InputError
+from verify.formula import to_fmpq
 from verify.measure import Model, Spectrum, magnitude, model_of
 from verify.targets import Target
 
@@ -84,7 +85,7 @@ class Problem:
         """The ends of each piece, rounded to the working precision."""
         centre, half_width = self.centre_and_half_width
         inner = (to_fraction((point.ball(self.bits) - centre) / half_width) for point in self.target.break_points)
-        return list(pairwise([fmpq(-1), *(fmpq(s.numerator, s.denominator) for s in inner), fmpq(1)]))
+        return list(pairwise([fmpq(-1), *(to_fmpq(s) for s in inner), fmpq(1)]))
 
     @cached_property
     def singularities(self) -> list[fmpq]:

@@ -12,7 +12,7 @@ from verify.limits import EXPONENT, NUMBER_DIGITS
 _FIELD = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv, "neg": operator.neg}
 
 
-def to_fmpq(value: Fraction | int) -> fmpq:
+def to_fmpq(value: Fraction | int | fmpq) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 

@@ -11,10 +11,10 @@ from math import factorial
 from operator import mul
 from typing import Any, TypeVar
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import arb, fmpq_mat, fmpq_poly, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
 from verify.errors import InputError
-from verify.formula import ZERO, Expr, ExprLike, as_expr, sign, sin, total
+from verify.formula import ZERO, Expr, ExprLike, as_expr, sign, sin, to_fmpq, total
 from verify.fourier.hermite import Mode, hermite_balls, hermite_modes, multiply, order_of
 from verify.limits import SMOOTHNESS
 
@@ -88,7 +88,7 @@ def chain_rule_values(derivatives: Sequence[Exact]) -> fmpq_mat:
     [0, -1, 0, 1]
     """
     m = SMOOTHNESS.check(len(derivatives) - 1)
-    taylor = fmpq_poly([fmpq(z.numerator, z.denominator) / factorial(s) for s, z in enumerate(derivatives)])
+    taylor = fmpq_poly([to_fmpq(z) / factorial(s) for s, z in enumerate(derivatives)])
     slope = taylor.derivative()
     rows = _recursion(m, fmpq_poly([1]), lambda w: slope.mul_low(w, m), fmpq_poly.derivative)
     return fmpq_mat([[w[0] for w in row] + [0] * (m + 1 - len(row)) for row in rows])

@@ -12,7 +12,7 @@ from flint import arb, arb_poly, ctx, fmpq
 
 from verify.arithmetic import Unresolved, ball, exact, hull, precision, to_fraction
 from verify.errors import InputError, NotReached
-from verify.formula import diff, number
+from verify.formula import diff, number, to_fmpq
 from verify.measure.model import MOST_PANELS, Model, Panel, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
 from verify.targets.growth import tamed
@@ -147,7 +147,7 @@ def _survey(piece: Piece, low: Fraction, high: Fraction) -> tuple[arb, arb]:
 
 def _resolving(length: fmpq | Fraction) -> int:
     """The precision in force, and as much more as a short panel needs to tell its points apart."""
-    return ctx.prec + 64 * max((16 - log2(arb(fmpq(length.numerator, length.denominator)))) // 64, 0)
+    return ctx.prec + 64 * max((16 - log2(arb(to_fmpq(length)))) // 64, 0)
 
 
 def _taylor_panel(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb, most: int) -> Panel | None:
@@ -221,7 +221,7 @@ class _Frame:
             if known is None and point.exact is not None:
                 known = exact.rational_value((point.exact - target.centre) / target.half_width)
             if known is not None:
-                return ball(known), fmpq(known.numerator, known.denominator)
+                return ball(known), to_fmpq(known)
             place = (point.ball(2 * bits) - self._centre.ball(2 * bits)) / self._half.ball(2 * bits)
             return place, _dyadic(place + end.side * (arb(2) ** -bits + 4 * place.rad()), bits + 8)
 
@@ -229,7 +229,7 @@ class _Frame:
 def _dyadic(value: arb, bits: int) -> fmpq:
     with precision(bits):
         rounded = to_fraction(+value.mid())
-    return fmpq(rounded.numerator, rounded.denominator)
+    return to_fmpq(rounded)
 
 
 def _near_singular(end: End, derivative: int, tolerance: arb, scale: arb, size: arb) -> tuple[Fraction, arb_poly, arb]:

@@ -9,7 +9,8 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.relu.geometry.surds import Rational, as_fmpq, as_fraction
+from verify.formula import to_fmpq
+from verify.relu.geometry.surds import Rational, as_fraction
 from verify.relu.network import NEURONS, Layer, ReluNetwork
 
 _Row = tuple[tuple[tuple[int, fmpq], ...], fmpq]  # a neuron's weights, by column, and its bias
@@ -83,7 +84,7 @@ class Signal:
 
     def __add__(self, other: Signal | Rational) -> Signal:
         if not isinstance(other, Signal):
-            return Signal(self.circuit, self.depth, self.weights, self.bias + as_fmpq(other))
+            return Signal(self.circuit, self.depth, self.weights, self.bias + to_fmpq(other))
         depth = max(self.depth, other.depth)
         weights = dict(self._carried_to(depth).weights)
         for column, weight in other._carried_to(depth).weights.items():
@@ -92,7 +93,7 @@ class Signal:
         return Signal(self.circuit, depth if weights else 0, weights, self.bias + other.bias)
 
     def __mul__(self, factor: Rational) -> Signal:
-        scale = as_fmpq(factor)
+        scale = to_fmpq(factor)
         weights = {column: weight * scale for column, weight in self.weights.items()} if scale else {}
         return Signal(self.circuit, self.depth if weights else 0, weights, self.bias * scale)
 

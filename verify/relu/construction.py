@@ -10,12 +10,13 @@ from functools import cached_property
 from itertools import count
 
 from verify.arithmetic import decimal_text
+from verify.formula import to_fmpq
 from verify.relu.cells import Cell, side_function
 from verify.relu.circuit import network_of
 from verify.relu.gates import Value, affine, gated_by_minimum, gated_by_product, in_pairs, product_error, ramp, total
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.polytopes import Affine, Polytope
-from verify.relu.geometry.surds import Surd, as_fmpq
+from verify.relu.geometry.surds import Surd
 from verify.relu.integration.pieces import Piece
 from verify.relu.network import NEURONS, ReluNetwork
 from verify.relu.problem import Problem
@@ -53,7 +54,7 @@ class Construction:
         """For each plane and side, the function whose ramp is the gate."""
         sides = []
         for plane in self.problem.arrangement.planes:
-            rising = side_function(plane, self.axes) * as_fmpq(gate_slope(plane, self.delta))
+            rising = side_function(plane, self.axes) * to_fmpq(gate_slope(plane, self.delta))
             sides.append({1: rising, -1: -rising if self.problem.gate == "theorem" else rising.level(1) - rising})
         return sides
 
@@ -100,7 +101,7 @@ class Construction:
 
     def pieces(self) -> Iterator[Piece]:
         """They tile the box. Each says how far the products can take the network from its ideal form there."""
-        each_product = as_fmpq(self.limit * product_error(self.teeth))
+        each_product = to_fmpq(self.limit * product_error(self.teeth))
         for cell, regional in zip(self.cells, self.regionals, strict=True):
             ramps = [r for r in self._ramps(cell) if min(map(r, cell.region.vertices)) < 1]
             for patch in regional.patches:
@@ -124,7 +125,7 @@ class Construction:
 
     def _term(self, region: Polytope, ramps: Sequence[Affine], g: Affine) -> Iterator[tuple[Polytope, _Term]]:
         """One cell's term of the ideal network, as a product of affine factors; no factors where it is zero."""
-        one, limit = g.level(1), as_fmpq(self.limit)
+        one, limit = g.level(1), to_fmpq(self.limit)
         inside: Polytope | None = region
         for function in ramps:
             outside, inside = inside.split(function) if inside else (None, None)

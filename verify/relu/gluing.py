@@ -11,13 +11,13 @@ from typing import Any
 from verify.arithmetic import Enclosure, ball, decimal_text, enclose, precision
 from verify.errors import InputError, NotReached
 from verify.files import PathLike
-from verify.formula import Expr, ExprLike, as_expr, enclosed
+from verify.formula import Expr, ExprLike, as_expr, enclosed, to_fmpq
 from verify.relu.bounds import integral_bound, note_peak, sharp_peak
 from verify.relu.cells import Cell, cells_of, involved_axes
 from verify.relu.construction import Construction
 from verify.relu.geometry.arrangement import NARROWEST
 from verify.relu.geometry.polytopes import Affine
-from verify.relu.geometry.surds import Surd, as_fmpq, as_fraction
+from verify.relu.geometry.surds import Surd, as_fraction
 from verify.relu.integration.pieces import error_integral, real_power
 from verify.relu.network import ReluNetwork
 from verify.relu.problem import Problem
@@ -144,7 +144,7 @@ def _root(integral: Enclosure, p: Fraction) -> Enclosure:
 
 def _mesh(axes: tuple[int, ...], cell: Cell, eps: Fraction) -> Mesh:
     walls = tuple(wall for wall in cell.walls if not all(map(wall, cell.region.vertices)))
-    return Mesh(cell.formula, tuple(f"x{k + 1}" for k in axes), cell.region, walls, as_fmpq(eps), len(axes))
+    return Mesh(cell.formula, tuple(f"x{k + 1}" for k in axes), cell.region, walls, to_fmpq(eps), len(axes))
 
 
 def _error_levels(problem: Problem, axes: tuple[int, ...], cells: tuple[Cell, ...]) -> tuple[Fraction, Fraction]:

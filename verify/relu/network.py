@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from verify.errors import InputError
-from verify.formula import Expr, ExprLike, Max, as_expr, total
+from verify.formula import Expr, ExprLike, Max, as_expr, to_fmpq, total
 from verify.limits import Limit
 from verify.relu.geometry.planes import read_rational
-from verify.relu.geometry.surds import as_fmpq, as_fraction
+from verify.relu.geometry.surds import as_fraction
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -85,14 +85,14 @@ class ReluNetwork:
     @cached_property
     def _exact_layers(self) -> list[list[tuple[list[tuple[int, fmpq]], fmpq]]]:
         return [
-            [([(i, as_fmpq(w)) for i, w in row], as_fmpq(bias)) for row, bias in zip(l.rows, l.biases, strict=True)]
+            [([(i, to_fmpq(w)) for i, w in row], to_fmpq(bias)) for row, bias in zip(l.rows, l.biases, strict=True)]
             for l in self.layers
         ]
 
     def exact(self, point: Sequence[object]) -> Fraction:
         """The exact value at a rational point."""
         self._require_point(len(point))
-        values = [as_fmpq(read_rational(x, "a coordinate")) for x in point]
+        values = [to_fmpq(read_rational(x, "a coordinate")) for x in point]
         for layer in self._exact_layers:
             sums = [sum([weight * values[i] for i, weight in row], bias) for row, bias in layer]
             values = [value if value > 0 else fmpq(0) for value in sums]

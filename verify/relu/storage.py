@@ -12,9 +12,10 @@ from flint import fmpq
 from verify.arithmetic import decimal_text
 from verify.errors import InputError
 from verify.files import PathLike, read_versioned, write_atomic
+from verify.formula import to_fmpq
 from verify.limits import DIGITS
 from verify.relu.geometry.planes import DIMENSION
-from verify.relu.geometry.surds import as_fmpq, as_fraction
+from verify.relu.geometry.surds import as_fraction
 from verify.relu.network import NEURONS, Layer, ReluNetwork
 
 FORMAT, VERSION = "relu-network", 1
@@ -25,8 +26,8 @@ def save_network(network: ReluNetwork, path: PathLike, *, notes: Mapping[str, An
     """Write the network. ``notes`` are further keys that describe it."""
     layers = [
         {
-            "weights": [[i, j, str(as_fmpq(weight))] for i, row in enumerate(layer.rows) for j, weight in row],
-            "biases": [str(as_fmpq(bias)) for bias in layer.biases],
+            "weights": [[i, j, str(to_fmpq(weight))] for i, row in enumerate(layer.rows) for j, weight in row],
+            "biases": [str(to_fmpq(bias)) for bias in layer.biases],
         }
         for layer in network.layers
     ]

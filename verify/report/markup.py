@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from html import unescape
-from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^$]+?)(?<!\\)\$|``?(?P<code>[^`]+)``?")
+_PUNCTUATED = re.compile(r"<math(?:(?!</math>).)*</math>[.,;:)]")
 _ACTIVE_ATTRIBUTES = ("href", "style", "class", "id", "xmlns")
 _NOT_OPERATORS = ("∞", "…", "/")  # TeX sets no space around these
 _BRACKETS, _CLOSING, _SIGNS = set("()[]{}|‖⌊⌋⌈⌉"), set(")]}|‖⌋⌉!"), set("−+±∓")
@@ -26,7 +26,7 @@ def mathml(latex: str, display: str = "inline") -> Markup:
         for name in _ACTIVE_ATTRIBUTES:
             element.attrib.pop(name, None)
     for element in root.iter():
-        for before, child in pairwise([None, *element]):
+        for before, child in zip([None, *element], element, strict=False):
             _space_like_tex(before, child, in_row=element.tag in ("mrow", "mtd"))
     return Markup(tostring(root, encoding="unicode"))
 
@@ -37,11 +37,13 @@ def _space_like_tex(before: Element | None, element: Element, *, in_row: bool) -
     if element.tag == "mo" and (text in _NOT_OPERATORS or (text.isalpha() and text != "lim")):
         element.tag = "mi"
     elif element.tag == "mo" and text in _BRACKETS:
-        element.attrib.update(lspace="0", rspace="0", stretchy=str("fence" in element.attrib).lower())
+        element.attrib.update(lspace="0", rspace="0", stretchy=element.get("fence", "false"))
     elif text in _SIGNS and before is not None and before.tag in ("mo", "mspace") and previous not in _CLOSING:
         element.set("form", "prefix")
     is_name = element.tag == "mi" and len(text) > 1
     if is_name and in_row and before is not None and (before.tag not in ("mo", "mspace") or previous == ")"):
+        element.set("class", "spaced")
+    if in_row and before is not None and before.tag == "mi" and len(previous) > 1 and element.tag not in ("mo", "mrow"):
         element.set("class", "spaced")
     if text.startswith("′"):
         element.set("class", "prime")
@@ -62,7 +64,8 @@ def html(text: str) -> Markup:
     >>> print(html("<b> and `x < 1`"))
     &lt;b&gt; and <code>x &lt; 1</code>
     """
-    return Markup(_converted(text, escape, mathml, Markup("<code>{}</code>").format))
+    converted = _converted(text, escape, mathml, Markup("<code>{}</code>").format)
+    return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', converted))
 
 
 def markdown(text: str) -> str:

@@ -7,9 +7,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Self
 
-from flint import arb, fmpq
+from flint import arb
 
 from verify.arithmetic import ball, bits_for, enclose, precision, to_fraction
+from verify.formula import from_fmpq
 from verify.fourier.building.fitting import Fit, Goal
 from verify.fourier.building.sampling import Patch, Sampler
 from verify.fourier.building.staircase import JUMPS, Staircase
@@ -46,7 +47,7 @@ class Problem:
             panels = list(_tame(model.panels, magnitude(target)))
             largest = max(abs(panel.poly(arb(t) / 4)).mid() for panel in panels for t in range(-4, 5))
             scale = Fraction(2) ** (log2(largest * 1.01) - 1) if largest > 0 else Fraction(1)
-            patches = [Patch(_exact(p.left), _exact(p.right), p.poly * ball(1 / scale)) for p in panels]
+            patches = [Patch(from_fmpq(p.left), from_fmpq(p.right), p.poly * ball(1 / scale)) for p in panels]
         wanted = tolerance / root / scale
         sampler, least = (
             Sampler(tuple(patches), _digits(wanted)),
@@ -88,10 +89,6 @@ def decades(value: Fraction) -> int:
 
 def _digits(tolerance: Fraction) -> int:
     return max(decades(1 / max(tolerance, Fraction(LEAST_TOLERANCE))), 3)
-
-
-def _exact(end: fmpq) -> Fraction:
-    return Fraction(int(end.p), int(end.q))
 
 
 def _tame(panels: Sequence[Panel], size: arb) -> Iterator[Panel]:

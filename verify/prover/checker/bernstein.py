@@ -10,9 +10,9 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.arithmetic.exact import as_polynomials
-from verify.formula import Expr
+from verify.formula import Expr, to_fmpq
 from verify.prover.checker.goals import Literal
-from verify.prover.checker.ranges import Cell, exactly, fraction_of
+from verify.prover.checker.ranges import Cell, fraction_of
 
 _MOST_COEFFICIENTS = 3000
 
@@ -49,7 +49,7 @@ def has_positive_coefficients(literal: Literal, cell: Cell) -> bool:
         return False
     weights, images, corners = found.polynomial.context().gens(), [], []
     for name, u, v in zip(found.names, weights[::2], weights[1::2], strict=True):
-        ends = [exactly(fraction_of(end)) for end in cell[name][:2] if end.is_finite()]
+        ends = [to_fmpq(fraction_of(end)) for end in cell[name][:2] if end.is_finite()]
         if not ends:
             return False
         outward = 1 if cell[name].lower.is_finite() else -1

@@ -7,15 +7,14 @@ Exact ones can cancel exactly, which is what lets an inequality touch equality.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
 from verify.arithmetic.exact import is_zero, rational_value
-from verify.formula import Expr, apply, as_expr, pi
+from verify.formula import Expr, apply, as_expr, from_fmpq, pi, to_fmpq
 from verify.prover.checker.goals import Rejected
-from verify.prover.checker.ranges import Ranges, exactly
+from verify.prover.checker.ranges import Ranges
 
 _MOST_BITS = 50_000  # of a rational power that is worked out
 
@@ -67,7 +66,7 @@ def constant(expr: Expr) -> Coefficient:
     if not (ranges.regular and value.bounded):
         raise Rejected(f"cannot tell that {expr} is defined")
     known = rational_value(expr)
-    return Constant(expr, value.ball) if known is None else exactly(known)
+    return Constant(expr, value.ball) if known is None else to_fmpq(known)
 
 
 def call(name: str, value: Coefficient) -> Coefficient:
@@ -85,7 +84,7 @@ def power(value: Coefficient, exponent: fmpq) -> Coefficient:
         return _finite(value**exponent if size > 0 else (-value) ** exponent * (-1 if exponent.p % 2 else 1))
     if isinstance(value, fmpq) and exponent.q == 1 and abs(exponent) * value.height_bits() <= _MOST_BITS:
         return value ** int(exponent.p)
-    return constant(formula(value) ** Fraction(int(exponent.p), int(exponent.q)))
+    return constant(formula(value) ** from_fmpq(exponent))
 
 
 def _finite(value: arb) -> arb:

@@ -8,11 +8,10 @@ from math import factorial
 
 from flint import arb, fmpq
 
-from verify.formula import Expr, fold, pi, rational_value, sqrt
+from verify.formula import Expr, fold, from_fmpq, pi, rational_value, sqrt, to_fmpq
 from verify.prover.checker.coefficients import ball, call, constant, vanishes
-from verify.prover.checker.germs import LOGARITHM, UNIT, Germ, Germs, lifted, parts, rational, scaled
+from verify.prover.checker.germs import LOGARITHM, UNIT, Germ, Germs, lifted, parts, scaled
 from verify.prover.checker.goals import require
-from verify.prover.checker.ranges import exactly
 
 HALF = Fraction(1, 2)
 _ONE = lifted(fmpq(1))
@@ -27,7 +26,7 @@ def expand(germs: Germs, expr: Expr, end: Expr | None, inward: int) -> Germ:
                 return [((-1, 0, ()), fmpq(-inward))]
             return [*expand(germs, end, None, 1), ((1, 0, ()), fmpq(inward))]
         if node.op == "number":
-            return lifted(exactly(node.payload))
+            return lifted(to_fmpq(node.payload))
         if node.op in ("pi", "e"):
             return lifted(constant(node))
         if node.op == "pow":
@@ -49,7 +48,7 @@ def _exp(germs: Germs, u: Germ) -> Germ:
         return scaled(germs.power(u, -2 * germs.length), arb(0).union(factorial(2 * germs.length)))
     rates = {m[:2]: c for m, c in large}
     slope = rates.pop(LOGARITHM) if isinstance(rates.get(LOGARITHM), fmpq) else fmpq(0)
-    exponent = -int(slope.p) if slope.q == 1 else -Fraction(int(slope.p), int(slope.q))
+    exponent = -int(slope.p) if slope.q == 1 else -from_fmpq(slope)
     monomial = (exponent, 0, tuple((scale, rates[scale]) for scale in sorted(rates)))
     return scaled(germs.compose("exp", centre, small), 1, monomial)
 
@@ -57,10 +56,10 @@ def _exp(germs: Germs, u: Germ) -> Germ:
 def _log(germs: Germs, u: Germ) -> Germ:
     require(germs.leading_sign(u) > 0, "a logarithm is undefined")
     (a, b, rates), leader = u[0]
-    terms: Germ = [(UNIT, call("log", leader)), ((*LOGARITHM, ()), -rational(a))]
+    terms: Germ = [(UNIT, call("log", leader)), ((*LOGARITHM, ()), -to_fmpq(a))]
     terms += [((*scale, ()), rate) for scale, rate in rates]
     if b:  # 0 <= log L <= sqrt L, since L > 1
-        terms.append(((0, HALF, ()), arb(0).union(rational(b))))
+        terms.append(((0, HALF, ()), arb(0).union(to_fmpq(b))))
     return germs.total(terms + germs.compose("log", fmpq(1), germs.relative(u)))
 
 

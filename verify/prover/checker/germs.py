@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from flint import arb, fmpq
 
+from verify.formula import to_fmpq
 from verify.prover.checker.coefficients import Coefficient, ball, power, taylor, vanishes
 from verify.prover.checker.goals import Rejected
 
@@ -34,10 +35,6 @@ class Cancelled(Rejected):
         self.exact = exact
 
 
-def rational(value: Exponent) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
 def product(m: Monomial, n: Monomial) -> Monomial:
     if not (m[2] and n[2]):
         return m[0] + n[0], m[1] + n[1], m[2] or n[2]
@@ -49,7 +46,7 @@ def product(m: Monomial, n: Monomial) -> Monomial:
 
 def raised(m: Monomial, exponent: Exponent) -> Monomial:
     a, b = (int(part) if part.denominator == 1 else part for part in (m[0] * exponent, m[1] * exponent))
-    return a, b, tuple((scale, rate * rational(exponent)) for scale, rate in m[2])
+    return a, b, tuple((scale, rate * to_fmpq(exponent)) for scale, rate in m[2])
 
 
 def in_order(monomials: Iterable[Monomial]) -> list[Monomial]:
@@ -100,7 +97,7 @@ class Germs:
         return self._largest[m]
 
     def _log_bound(self, m: Monomial) -> arb:
-        a, b, start = rational(m[0]), rational(m[1]), self.least_log
+        a, b, start = to_fmpq(m[0]), to_fmpq(m[1]), self.least_log
         if not m[2]:
             if a < 0 or (a == 0 and b > 0):
                 raise Rejected("a term is unbounded")
@@ -187,8 +184,8 @@ class Germs:
             return result
         if not u and exponent > 0:
             return []
-        rest = self.compose(rational(exponent), fmpq(1), self.relative(u))
-        return scaled(rest, power(u[0][1], rational(exponent)), raised(u[0][0], exponent))
+        rest = self.compose(to_fmpq(exponent), fmpq(1), self.relative(u))
+        return scaled(rest, power(u[0][1], to_fmpq(exponent)), raised(u[0][0], exponent))
 
     def divide(self, u: Germ, v: Germ) -> Germ:
         return self.multiply(u, self.power(v, -1))

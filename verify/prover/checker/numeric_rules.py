@@ -10,12 +10,12 @@ from flint import arb
 
 from verify.arithmetic import precision
 from verify.arithmetic.exact import is_zero
-from verify.formula import Expr, Interval, number, substitute
+from verify.formula import Expr, Interval, number, substitute, to_fmpq
 from verify.prover.checker.cells import Cell, gradient, halves, holds_on, is_convex
 from verify.prover.checker.expansions import expand
 from verify.prover.checker.germs import Germs
 from verify.prover.checker.goals import Goal, require
-from verify.prover.checker.ranges import Range, Ranges, exactly, hull, range_of
+from verify.prover.checker.ranges import Range, Ranges, hull, range_of
 
 Cut = tuple[str, Fraction]  # halve the cell at this value of this variable
 Bound = tuple[int, int, int]  # this literal holds on the cell, by a form of this order, with this many bits
@@ -65,7 +65,7 @@ def end(goal: Goal, *, literal: int, inward: int, width: Fraction, length: int, 
     ((name, interval),) = goal.domains
     point, is_open = end_of(interval, inward)
     with precision(bits):
-        germs = Germs(exactly(width), length)
+        germs = Germs(to_fmpq(width), length)
         sign = germs.sign(expand(germs, goal.literals[literal].expr, point, inward))
     require(sign > 0 or (sign == 0 and not goal.literals[literal].strict), "the expansion is not positive")
     if point is None or point.op == "number":

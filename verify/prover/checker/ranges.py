@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from verify.arithmetic import Unresolved, to_fraction
-from verify.formula import Expr, Interval, postorder, rational_value
+from verify.formula import Expr, Interval, postorder, rational_value, to_fmpq
 
 INFINITY, MINUS_INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)
 _MOST_BINARY_DIGITS = 2**17
@@ -55,10 +55,6 @@ def up(ball: arb) -> arb:
 
 def around(ball: arb) -> Range:
     return Range(down(ball), up(ball))
-
-
-def exactly(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
 
 
 def fraction_of(ball: arb) -> Fraction:
@@ -268,7 +264,7 @@ def _compile(exprs: tuple[Expr, ...], bits: int) -> _Program:
         if node.op == "variable":
             inputs.append((place, node.payload))
         elif node.op == "number":
-            value = around(arb(exactly(node.payload)))
+            value = around(arb(to_fmpq(node.payload)))
         elif node.variables:
             steps.append((place, _operation(node), sources))
         else:

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from verify.errors import InputError
-from verify.formula import Expr, Interval, parse, parse_interval, to_text
+from verify.formula import Expr, Interval, from_fmpq, parse, parse_interval, to_fmpq, to_text
 from verify.prover.checker import algebra_rules, calculus_rules, case_rules, claim_rules, numeric_rules
 from verify.prover.checker.goals import Claim, Goal, Rejected, require
-from verify.prover.checker.ranges import exactly
 
 Rule = Callable[..., Sequence[Goal | Claim]]
 MOST_BITS, MOST_ORDER = 2**16, 128
@@ -70,7 +69,7 @@ def written(value: Any) -> Any:
     if isinstance(value, Expr):
         return to_text(value)
     if isinstance(value, Fraction | Interval):
-        return str(exactly(value) if isinstance(value, Fraction) else value)
+        return str(to_fmpq(value) if isinstance(value, Fraction) else value)
     if isinstance(value, Mapping):
         return {key: written(item) for key, item in value.items()}
     return [written(item) for item in value] if isinstance(value, list | tuple) else value
@@ -83,7 +82,7 @@ def _whole(value: Any, least: int, most: int) -> int:
 
 def _fraction(text: Any) -> Fraction:
     value = fmpq(str(text))
-    return Fraction(int(value.p), int(value.q))
+    return from_fmpq(value)
 
 
 def _cell(entry: Any) -> numeric_rules.Cut | numeric_rules.Bound:

@@ -11,14 +11,14 @@ from flint import arb
 
 from verify.arithmetic import precision
 from verify.arithmetic.exact import simplify
-from verify.formula import ZERO, Expr, number
+from verify.formula import ZERO, Expr, number, to_fmpq
 from verify.prover.checker.case_rules import split
 from verify.prover.checker.cells import Cell, coefficients_at
 from verify.prover.checker.expansions import expand
 from verify.prover.checker.germs import Cancelled, Germs
 from verify.prover.checker.goals import Goal, Rejected
 from verify.prover.checker.numeric_rules import end, end_of
-from verify.prover.checker.ranges import exactly, fraction_of
+from verify.prover.checker.ranges import fraction_of
 from verify.prover.search.engine import Fails, Search, Step, Stuck, size
 from verify.prover.search.guesses import closed_forms, landmarks, suggested_points
 from verify.prover.search.points import (
@@ -125,7 +125,7 @@ def _leading_sign(
         search.spend(size(expr) * (10 + length**2 + length**3 // 16))
         try:
             with precision(bits):
-                germs = Germs(exactly(width), length)
+                germs = Germs(to_fmpq(width), length)
                 germ = expand(germs, expr, point, inward)
                 sign = -1 if germ and germs.leading_sign(germ) < 0 else germs.sign(germ)
             return sign, {"width": width, "length": length, "bits": bits}
@@ -184,7 +184,7 @@ class _Watch:
         marks = (mark for expr in sources for mark in self._search.once(find, expr, name, work=40 * size(expr)))
         for point in chain(closed_forms(lower, upper), marks):
             value = value_at(point, {}, 1024)
-            if value is not None and exactly(lower) <= value <= exactly(upper):
+            if value is not None and to_fmpq(lower) <= value <= to_fmpq(upper):
                 yield point
 
     def _touches(self, name: str, point: Expr) -> bool:

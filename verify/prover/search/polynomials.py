@@ -11,11 +11,10 @@ from typing import Any
 from flint import fmpq_mpoly
 
 from verify.arithmetic.exact import as_polynomials, simplify
-from verify.formula import ZERO, Expr, Interval, variable
+from verify.formula import ZERO, Expr, Interval, to_fmpq, variable
 from verify.prover.checker.algebra_rules import rewrite
 from verify.prover.checker.case_rules import change, order
 from verify.prover.checker.goals import Goal
-from verify.prover.checker.ranges import exactly
 from verify.prover.search.engine import Attempts, Search, Step, Stuck, size
 from verify.prover.search.points import rational_ends
 from verify.prover.search.subdivision import by_ranges
@@ -44,7 +43,7 @@ def _planned(search: Search, goal: Goal, effort: int) -> tuple[list[tuple[str, E
         return None
     names, generators = [atom.payload for atom in atoms], top.context().gens()
     for corners in _corners(goal, names):
-        shifts = [exactly(at.payload) + side * g for (_, at, side), g in zip(corners, generators, strict=True)]
+        shifts = [to_fmpq(at.payload) + side * g for (_, at, side), g in zip(corners, generators, strict=True)]
         planner = _Planner(search, names, _MOST_TERMS_TRIED if effort else _MOST_TERMS_TRIED // 20)
         if (plan := planner.plan((top / bottom).compose(*shifts))) is not None:
             return corners, plan

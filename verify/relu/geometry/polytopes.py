@@ -12,7 +12,8 @@ from operator import mul
 
 from flint import fmpq, fmpq_mat
 
-from verify.relu.geometry.surds import Rational, as_fmpq
+from verify.formula import to_fmpq
+from verify.relu.geometry.surds import Rational
 
 Point = tuple[fmpq, ...]
 Simplex = tuple[Point, ...]
@@ -27,7 +28,7 @@ class Affine:
 
     @staticmethod
     def of(gradient: Sequence[Rational], constant: Rational) -> Affine:
-        return Affine(tuple(map(as_fmpq, gradient)), as_fmpq(constant))
+        return Affine(tuple(map(to_fmpq, gradient)), to_fmpq(constant))
 
     @staticmethod
     def through(points: Simplex, values: Sequence[fmpq]) -> Affine:
@@ -61,7 +62,7 @@ class Affine:
 
     def level(self, value: Rational) -> Affine:
         """A constant function on the same space."""
-        return Affine((fmpq(0),) * len(self.gradient), as_fmpq(value))
+        return Affine((fmpq(0),) * len(self.gradient), to_fmpq(value))
 
 
 def simplex_volume(points: Simplex) -> fmpq:
@@ -84,7 +85,7 @@ class Polytope:
     @staticmethod
     def box(dimension: int, radius: Rational) -> Polytope:
         corners = list(product((0, 1), repeat=dimension))
-        vertices = tuple(tuple(as_fmpq(radius) * (2 * side - 1) for side in corner) for corner in corners)
+        vertices = tuple(tuple(to_fmpq(radius) * (2 * side - 1) for side in corner) for corner in corners)
         return Polytope(vertices, tuple(sum(1 << (2 * k + side) for k, side in enumerate(c)) for c in corners))
 
     @staticmethod

@@ -10,14 +10,10 @@ from functools import lru_cache
 from flint import arb, fmpq, fmpz
 
 from verify.arithmetic import Enclosure, precision
-from verify.formula import Expr, number, sqrt
+from verify.formula import Expr, number, sqrt, to_fmpq
 
 Rational = int | Fraction | fmpq
 _TRIAL_DIVISION_BITS = 15
-
-
-def as_fmpq(value: Rational) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
 
 
 def as_fraction(value: Rational) -> Fraction:
@@ -57,7 +53,7 @@ class Surd:
 
     @staticmethod
     def of(value: Surd | Rational) -> Surd:
-        return value if isinstance(value, Surd) else Surd([(1, as_fmpq(value))])
+        return value if isinstance(value, Surd) else Surd([(1, to_fmpq(value))])
 
     @staticmethod
     def root(value: Rational) -> Surd:
@@ -75,7 +71,7 @@ class Surd:
 
     def __mul__(self, other: Surd | Rational) -> Surd:
         if not isinstance(other, Surd):
-            factor = as_fmpq(other)
+            factor = to_fmpq(other)
             return Surd([(radicand, coefficient * factor) for radicand, coefficient in self.terms])
         products = ((multiply_roots(r, s), a * b) for r, a in self.terms for s, b in other.terms)
         return Surd((radicand, outside * coefficient) for (outside, radicand), coefficient in products)

@@ -10,10 +10,9 @@ from functools import cached_property, lru_cache, reduce
 from flint import arb, fmpq, fmpq_mpoly
 
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hull, precision
-from verify.formula import Expr, fold, rational_value
+from verify.formula import Expr, fold, rational_value, to_fmpq
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex
-from verify.relu.geometry.surds import as_fmpq
 from verify.relu.regional.endpoints import range_beside_an_end
 
 BITS = 128
@@ -170,7 +169,7 @@ class _Algebra:
     def _apply(self, node: Expr, args: list[Model]) -> Model:
         match node.op:
             case "number":
-                return self.constant(as_fmpq(node.payload))
+                return self.constant(to_fmpq(node.payload))
             case "variable":
                 k = self.names.index(node.payload)
                 return self.model(self.ring.gen(k + 1) * self.scale[k] + self.centre[k])

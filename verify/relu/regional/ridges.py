@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verify.formula import Expr, fold, number, postorder, rational_value, variable
+from verify.formula import Expr, fold, number, postorder, rational_value, to_fmpq, variable
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.polytopes import Affine
-from verify.relu.geometry.surds import as_fmpq, as_fraction
+from verify.relu.geometry.surds import as_fraction
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _form(node: Expr, args: list[Affine | None], names: Sequence[str]) -> Affine
         return Affine.of([int(name == node.payload) for name in names], 0)
     if not node.variables:
         value = rational_value(node)
-        return None if value is None else Affine.of([0] * len(names), as_fmpq(value))
+        return None if value is None else Affine.of([0] * len(names), to_fmpq(value))
     match node.op, args:
         case "neg", [Affine() as only]:
             return -only
