@@ -1,5 +1,6 @@
 """Whole commands as a user waits for them: wall time, so run this on an idle machine."""
 
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -27,4 +28,4 @@ def wall_seconds(arguments: list[str]) -> float:
 def comparisons() -> Iterator[Comparison]:
     for arguments, goal, repeats in JOBS:
         seconds = min(wall_seconds(arguments) for _ in range(repeats))
-        yield Comparison(f"`verify {' '.join(arguments[:2])}`, wall time", None, seconds, target=goal)
+        yield Comparison(f"`verify {shlex.join(arguments)}`, wall time", None, seconds, target=goal)

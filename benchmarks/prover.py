@@ -11,7 +11,7 @@ from functools import partial
 
 from flint import arb
 
-from benchmarks.timing import Comparison, command_seconds, cpu_seconds
+from benchmarks.timing import Comparison, cpu_seconds
 from tests.prover.problems import Problem, classical, reference
 from verify.arithmetic import Balls, Undefined, Unresolved, evaluate, evaluator, precision
 from verify.formula import to_sympy, variable
@@ -108,5 +108,3 @@ def comparisons() -> Iterator[Comparison]:
         yield Comparison(job, peer, sum(own for own, _ in both), sum(theirs for _, theirs in both), target=2)
     constants = [Problem("", f"sqrt({n}) + log({n}) < {n + 1}", (), True) for n in range(1, 1001)]
     yield Comparison("1,000 comparisons of constants", None, cpu_seconds(lambda: [*map(ours, constants)]), target=1)
-    command = ["prove", "x - sin(pi*x)/pi <= x^2", "--on", "x in [0, 1]"]
-    yield Comparison("`verify prove` as a process", None, command_seconds(command), target=1)

@@ -50,6 +50,8 @@ def run_entries(entries: Sequence[Entry], orders: Orders, *, jobs: int, progress
             if progress:
                 progress(len(checked), len(entries))
 
+    if progress:
+        progress(0, len(entries))
     with ThreadPoolExecutor(len(workers)) as threads:
         try:
             for served in as_completed([threads.submit(serve, worker) for worker in workers]):

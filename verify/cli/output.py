@@ -26,6 +26,15 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=console.is_terminal, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    bar = Progress(*columns, console=console, transient=console.is_terminal, redirect_stdout=False)
+    task = bar.add_task(label, total=None)
+
+    def advance(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()  # not before, so that a refusal of bad input stands alone
+
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()
