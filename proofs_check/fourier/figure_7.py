@@ -63,13 +63,14 @@ def depth_needed(m: int, W: int, *, L: int = AMPLE_DEPTH) -> Statement:
 
 
 @paper.erratum("figure-7/depth-negligible", corrected=depth_needed, covers=["Figure 7", "Figure 8"])
-def depth_negligible() -> Statement:
+@for_each(m=[WITNESS_M], W=[WITNESS_W], L=[PAPERS_DEPTH])
+def depth_negligible(m: int, W: int, L: int) -> Statement:
     r"""Depth 20 does not make the depth term negligible in Figures 7 and 8: the true error levels off near $10^{-3}$.
 
     For (29) with $m = 4$ and $W = 160$ the error is $1.26 \cdot 10^{-3}$, and the width term $5.7 \cdot 10^{-12}$.
     The slopes that the paper reports are right for the width term, and so for the whole error at a greater depth.
     """
-    return widths.error(JUMP, WITNESS_M, WITNESS_W, PAPERS_DEPTH) <= 2 * widths.width_term(JUMP, WITNESS_M, WITNESS_W)
+    return widths.error(JUMP, m, W, L) <= 2 * widths.width_term(JUMP, m, W)
 
 
 @paper.claim("figure-7/grid-misses-layer")

@@ -59,7 +59,7 @@ def test_results_that_are_proved_in_every_part(results, prefix):
 def test_errata_have_witnesses_and_corrections(results):
     for id in ERRATA.split():
         erratum = results[id]
-        assert erratum.verdict is Verdict.REFUTED and erratum.evidence.witness is not None
+        assert erratum.verdict is Verdict.REFUTED and erratum.evidence.witness.values
         assert results[erratum.claim.corrected.id].verdict in (Verdict.PROVED, Verdict.CERTIFIED)
 
 

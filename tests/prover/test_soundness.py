@@ -9,11 +9,11 @@ from flint import arb, fmpq
 
 from tests.prover.falsehoods import LANDMARKS, random_formula, verdict_on
 from verify.arithmetic import Balls, Undefined, Unresolved, ball, contains, evaluate, precision
-from verify.formula import Interval, number, substitute, variable
+from verify.formula import Interval, number, substitute, to_fmpq, variable
 from verify.prover.checker.cells import holds_on
 from verify.prover.checker.coefficients import ball as value_of
 from verify.prover.checker.expansions import expand
-from verify.prover.checker.germs import Germs, rational
+from verify.prover.checker.germs import Germs
 from verify.prover.checker.goals import Literal, Rejected
 from verify.prover.checker.ranges import Ranges, hull
 from verify.verdict import Verdict
@@ -50,7 +50,7 @@ def test_ranges_hold_every_value():
 
 def monomial_at(monomial, t):
     def simple(a, b):
-        return t ** rational(a) * (-t.log()) ** rational(b)
+        return t ** to_fmpq(a) * (-t.log()) ** to_fmpq(b)
 
     return simple(*monomial[:2]) * sum((value_of(c) * simple(*scale) for scale, c in monomial[2]), arb(0)).exp()
 
