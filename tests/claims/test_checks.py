@@ -104,6 +104,13 @@ def test_a_loose_enclosure_neither_proves_nor_refutes():
     assert check(lambda x: measured(1, 3) * x <= 2 * x, forall(x=closed(0, 1))).verdict is Verdict.UNDECIDED
 
 
+def test_two_measurements_with_one_name_and_the_same_bounds_do_not_cancel():
+    same = measured(1, 3)
+    assert check(lambda: same <= same).verdict is Verdict.CERTIFIED
+    assert check(lambda: measured(1, 3) <= measured(1, 3)).verdict is Verdict.UNDECIDED
+    assert check(lambda: verify.because(Eq(measured(1, 3), measured(1, 3)))).verdict is Verdict.UNDECIDED
+
+
 def test_without_a_proof_samples_earn_tested_unless_they_are_vacuous(monkeypatch):
     monkeypatch.setattr(checks, "decide", lambda *_, **__: Outcome(Verdict.UNDECIDED, reason="stuck"))
     assert check(lambda x: sin(x) <= 1, forall(x=reals())).verdict is Verdict.TESTED

@@ -87,7 +87,7 @@ def _glossary(statement: Statement) -> tuple[Line, ...]:
     for root in pending:  # grows as definitions bring in further names
         for node in postorder(root, shown_args):
             if node.op == "enclosed":
-                lines.setdefault(node.payload[0], (0, _measured(node)))
+                lines.setdefault(str(node.payload[0]), (0, _measured(node)))
             elif node.op == "named" and written_size(node.args[0]) <= _MOST_NODES // 4:
                 use = _generic(node)
                 rank = written_size(node) + (0 if use is node else 100)

@@ -131,9 +131,18 @@ def define(latex: str) -> Callable[[Callable[..., Expr]], Callable[..., Expr]]:
     return decorate
 
 
+class _MeasurementName(str):
+    """A name that equals no other, so that two measurements with the same name and bounds never cancel."""
+
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+
+
 def enclosed(latex: str, bounds: Any) -> Expr:
-    """A constant known only to lie within an ``Enclosure``. A statement about it must hold for every value there."""
+    """A constant known only to lie within an ``Enclosure``. A statement about it must hold for every value there.
+
+    Each call gives a new constant; reuse the result to speak of the same one twice.
+    """
     lower, upper = bounds.lower, bounds.upper
     if not (isinstance(lower, Fraction | int) and isinstance(upper, Fraction | int) and lower <= upper):
         raise InputError(f"enclosed() takes an Enclosure, with exact ends in order, not {bounds!r}")
-    return Expr("enclosed", (), (latex, Fraction(lower), Fraction(upper)))
+    return Expr("enclosed", (), (_MeasurementName(latex), Fraction(lower), Fraction(upper)))
