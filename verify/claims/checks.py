@@ -40,6 +40,7 @@ class _Check:
     wrong: Mapping[str, Any]
     is_planted: bool
     tally: Tally = field(default_factory=Tally)
+    invoked: set[Any] = field(default_factory=set)
     listed: list[tuple[Instance, Statement, Outcome]] = field(default_factory=list)
     drawn: list[tuple[Instance, Statement, Outcome]] = field(default_factory=list)
 
@@ -56,6 +57,7 @@ class _Check:
         statement, argument = self.claim.stated(instance, self.wrong)
         if argument is not None and (missing := set(argument.sources) - {used.id for used in self.claim.uses}):
             raise InputError(f"its argument rests on {min(missing)}; add that claim to `uses`")
+        self.invoked.update(argument.sources if argument is not None else ())
         domains = self._domains_for(statement)
         sampler = Sampler(statement, domains, self.tally, str(instance))
         point = sampler.counterexample(examples=examples, seed=self.effort.seed, shrink=not self.is_planted)
@@ -111,6 +113,7 @@ class _Check:
             margin=self.tally.closest[1],
             samples=self.tally.supporting,
             doubles=(self.tally.doubles_agree, self.tally.in_doubles),
+            invoked=tuple(used.id for used in self.claim.uses if used.id in self.invoked),
         )
 
     def _verdict(self) -> tuple[Verdict, str]:

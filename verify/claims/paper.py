@@ -23,6 +23,8 @@ _ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 class Options(TypedDict, total=False):
     uses: Iterable[Claim]
+    background: Iterable[Claim]
+    proof: bool
     assumes: Names
     cites: Names
     covers: Names
@@ -50,6 +52,8 @@ class Claim(Entry):
     kind: Kind
     plan: Plan = field(repr=False)
     uses: tuple[Claim, ...] = field(repr=False)
+    background: tuple[Claim, ...] = field(repr=False)
+    proof: bool  # whether samples alone fall short
     assumes: tuple[str, ...]
     cites: tuple[str, ...]
     covers: tuple[str, ...]
@@ -136,9 +140,10 @@ class Paper:
     def claim(self, id: str, **options: Unpack[Options]) -> Decorator:
         """A statement that should hold.
 
-        Its verdict is no stronger than those of the claims that it ``uses``. ``assumes`` names hypotheses and
-        ``cites`` outside theorems, which are shown and not checked. ``covers`` names the paper's statements and
-        equations that it checks. ``seconds`` is its time limit.
+        Its verdict is no stronger than those of the claims that it ``uses``; those in ``background`` are only
+        related reading. ``proof=False`` says that testing is enough. ``assumes`` names hypotheses and ``cites``
+        outside theorems, which are shown and not checked. ``covers`` names the paper's statements and equations that
+        it checks. ``seconds`` is its time limit.
         """
         return self._decorator(id, "claim", None, options)
 
@@ -186,16 +191,24 @@ class Paper:
             raise InputError(f"{full_id}: unknown option {min(unknown)}; choose from {[*Options.__annotations__]}")
         if not all(isinstance(used, Claim) and used.kind != "erratum" for used in uses):
             raise InputError(f"{full_id}: `uses` lists earlier claims that hold, by their Python names")
+        background, proof = tuple(options.get("background", ())), options.get("proof", True)
+        if not all(isinstance(related, Claim) for related in background):
+            raise InputError(f"{full_id}: `background` lists earlier claims, by their Python names")
+        if not isinstance(proof, bool):
+            raise InputError(f"{full_id}: `proof` is True or False, not {proof!r}")
 
         def register(function: Callable[..., Any]) -> Claim:
+            plan = plan_of(function)
             claim = Claim(
                 self,
                 full_id,
                 function,
                 options.get("seconds", self.seconds),
                 kind=kind,
-                plan=plan_of(function),
+                plan=plan,
                 uses=uses,
+                background=background,
+                proof=proof and not (plan.strategies or plan.samples_behind),
                 assumes=_names(options.get("assumes", ())),
                 cites=_names(options.get("cites", ())),
                 covers=_names(options.get("covers", ())),

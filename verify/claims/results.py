@@ -36,7 +36,11 @@ class Witness:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The checks of one statement. ``doubles`` counts the samples where doubles agree with mpmath, and those tried."""
+    """The checks of one statement.
+
+    ``doubles`` counts the samples where doubles agree with mpmath, and those tried. ``invoked`` has the ids of the
+    claims that the argument cites.
+    """
 
     verdict: Verdict
     scope: str = ""
@@ -48,6 +52,7 @@ class Evidence:
     margin: str = ""
     samples: int = 0
     doubles: tuple[int, int] = (0, 0)
+    invoked: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +108,9 @@ class ClaimResult:
             "sides": [side.to_json() for side in witness.sides] if witness and witness.sides else None,
             "samples": evidence.samples,
             "uses": [used.id for used in claim.uses],
+            "invoked": list(evidence.invoked),
+            "background": [related.id for related in claim.background],
+            "proof": claim.proof,
             "assumes": list(claim.assumes),
             "cites": list(claim.cites),
             "covers": list(claim.covers),

@@ -86,6 +86,7 @@ def details(result: ClaimResult) -> list[tuple[str, str]]:
         *((label, _readable(text)) for label, text in facts(result)),
         ("Proof", "\n".join(result.evidence.proof)),
         ("Uses", ", ".join(used.id for used in claim.uses)),
+        ("Background", ", ".join(related.id for related in claim.background)),
         ("Correction", claim.corrected.id if claim.corrected else ""),
         ("Rerun", rerun_command(claim)),
     ]
