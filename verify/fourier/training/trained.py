@@ -38,6 +38,7 @@ class Trained:
     outliers: tuple[float, ...] = ()  # the x of each sample that was left out
     noise: float | None = None  # its estimated standard deviation
     ridge: float | None = None  # lambda
+    remarks: tuple[str, ...] = ()  # sentences on what was assumed of the samples, or done to fit them
 
     @property
     def depth(self) -> int:
@@ -65,6 +66,7 @@ class Trained:
             "kinks": [asdict(found) for found in self.breaks if found.order > 0],
             "outliers": list(self.outliers),
             "history": list(self.history),
+            "remarks": list(self.remarks),
         }
 
     @cached_property
