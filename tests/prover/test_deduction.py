@@ -102,7 +102,7 @@ UNAIDED = [
 
 
 def verdict(argument, domains="", seconds=4):
-    return argument.decide(parse_domain(domains) if domains else {}, seconds=seconds).verdict
+    return argument.decide(parse_domain(domains) if domains else {}, seconds=seconds, granted=argument.sources).verdict
 
 
 @pytest.mark.parametrize(("true", "false", "on"), UNAIDED)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from verify import prover
 from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, enclose, truth
 from verify.arithmetic.exact import is_zero
 from verify.claims.strategies import Point
@@ -23,6 +22,7 @@ from verify.formula import (
     substitute,
     variable,
 )
+from verify.prover.combined import by_either_method
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 
@@ -36,13 +36,13 @@ def measured_constants(statement: Statement) -> list[Any]:
 
 def decide(statement: Statement, argument: Any, domains: Mapping[str, Interval], *, seconds: float) -> Outcome:
     if argument is not None:
-        return argument.decide(domains, seconds=seconds)
+        return argument.decide(domains, seconds=seconds, granted=argument.sources)
     if not statement.variables:
         with suppress(Undefined, Unresolved):
             if truth(statement, Balls(_BITS)):
                 return Outcome(Verdict.PROVED, "ball arithmetic")
     bare, ranges = _with_variables_for_measurements(plain(statement), domains)
-    outcome = prover.decide_or_deduce(bare, {**domains, **ranges}, seconds)
+    outcome = by_either_method(bare, {**domains, **ranges}, seconds)
     if ranges and outcome.verdict is Verdict.REFUTED:
         # It fails for some value in an enclosure, which need not be the true one.
         point = {name: value for name, value in (outcome.witness or {}).items() if name in domains}

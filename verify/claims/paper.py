@@ -90,12 +90,12 @@ class Claim(Entry):
         instance = next((it for it in self.plan.instances(thorough=False) if it.values == fixed), None)
         if instance is None:
             raise InputError(f"{self.id} is checked for listed values only; give one for each of its parameters")
-        statement = self.stated(instance, {})[0]
+        statement, argument = self.stated(instance, {})
         domains = self.plan.domains_for(statement)
         if unknown := values.keys() - domains.keys():
             raise InputError(f"{self.id} has no variable {min(unknown)}")
         exact = {name: as_expr(values.get(name, variable(name))) for name in domains}
-        return Fact(self.id, statement, domains, exact)
+        return Fact(self.id, statement, domains, exact, argument)
 
 
 Decorator = Callable[[Callable[..., Any]], Claim]

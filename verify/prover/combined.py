@@ -18,6 +18,17 @@ _MOST_BOX_VARIABLES = 3  # past this, algebra is likelier to succeed than subdiv
 
 
 def decide_or_deduce(statement: Statement, domains: Box, seconds: float) -> Outcome:
+    """The work of `prove`, in this process."""
+    deadline = time.monotonic() + seconds
+    outcome = by_either_method(statement, domains, seconds)
+    if outcome.verdict is Verdict.PROVED and any(node.op == "implies" for node in postorder(statement)):
+        from verify.prover.vacuity import require_satisfiable
+
+        require_satisfiable(statement, domains, max(min(deadline - time.monotonic(), seconds / 2), 0))
+    return outcome
+
+
+def by_either_method(statement: Statement, domains: Box, seconds: float) -> Outcome:
     """The likelier method first, and the other for at most half of the time if that leaves the statement open."""
     require_domains(statement, domains)
     statement, deadline = plain(statement), time.monotonic() + seconds

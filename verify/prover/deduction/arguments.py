@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from verify.errors import InputError
-from verify.formula import Expr, ExprLike, Implies, Interval, Or, Statement, as_expr, integers, substitute
+from verify.formula import Expr, ExprLike, Implies, Interval, Or, Statement, as_domains, as_expr, integers, substitute
 from verify.prover.deduction.context import Context
 from verify.prover.deduction.statements import Unproved
 
 if TYPE_CHECKING:
+    from verify.prover.deduction.facts import Fact
     from verify.prover.outcome import Outcome
 
 
@@ -19,9 +20,14 @@ class Step:
     """Something that adds to what is known."""
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        """The ids of the claims that it cites."""
+    def facts(self) -> tuple[Fact, ...]:
+        """Its citations of claims."""
         return ()
+
+    @property
+    def sources(self) -> tuple[Any, ...]:
+        """The claims that it cites."""
+        return tuple(dict.fromkeys(fact.source for fact in self.facts))
 
     def establish(self, context: Context) -> Context:
         """The context with this step's conclusion added. Raises `Unproved` if it does not follow."""
@@ -49,16 +55,18 @@ class Argument(Step):
     derive: Callable[[Context], object]
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(source for step in self.steps for source in step.sources))
+    def facts(self) -> tuple[Fact, ...]:
+        return tuple(fact for step in self.steps for fact in step.facts)
 
     def establish(self, context: Context) -> Context:
         context.note(f"{self.statement}, by {self.rule}" + ":" * bool(self.steps))
         self.derive(context.nested())
         return context.assume(self.statement)
 
-    def decide(self, domains: Mapping[str, Interval], *, seconds: float = 10) -> Outcome:
-        """The verdict on the statement throughout the domains, taking the cited claims as true.
+    def decide(
+        self, domains: Mapping[str, Interval | str], *, seconds: float = 10, granted: Collection[Any] = ()
+    ) -> Outcome:
+        """The verdict on the statement throughout the domains. Cited claims are proved too, unless ``granted``.
 
         >>> from verify import because, positive, symbols
         >>> a, b = symbols("a b")
@@ -67,7 +75,7 @@ class Argument(Step):
         """
         from verify.prover.deduction.deciding import decide_argument
 
-        return decide_argument(self, domains, seconds)
+        return decide_argument(self, as_domains(domains), seconds, granted)
 
 
 def steps_of(reasons: Iterable[ReasonAt], bound: Expr | None = None) -> tuple[Step, ...]:
@@ -125,8 +133,8 @@ class _Case(Step):
     steps: tuple[Step, ...]
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        return tuple(source for step in self.steps for source in step.sources)
+    def facts(self) -> tuple[Fact, ...]:
+        return tuple(fact for step in self.steps for fact in step.facts)
 
     def establish(self, context: Context) -> Context:
         context.note(f"when {self.condition}:")

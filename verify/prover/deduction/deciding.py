@@ -3,9 +3,10 @@
 import json
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from typing import Any
 
 from verify.arithmetic import require_nonempty
 from verify.errors import InputError
@@ -93,7 +94,22 @@ def attempt(statement: Statement, domains: Domains, *, seconds: float) -> Outcom
     return None
 
 
-def decide_argument(argument: Argument, domains: Domains, seconds: float) -> Outcome:
+def decide_argument(argument: Argument, domains: Domains, seconds: float, granted: Collection[Any]) -> Outcome:
+    from verify.prover.combined import by_either_method
+
+    outcome = _given_its_citations(argument, domains, seconds)
+    cited = {(fact.source, fact.statement): fact for fact in argument.facts if fact.source not in granted}
+    for fact in cited.values() if outcome.verdict is Verdict.PROVED else ():
+        if fact.argument is None:
+            premise = by_either_method(fact.statement, fact.domains, seconds)
+        else:
+            premise = decide_argument(fact.argument, fact.domains, seconds, granted)
+        if premise.verdict is not Verdict.PROVED:
+            return Outcome(Verdict.UNDECIDED, argument.rule, f"it cites {fact.label}, which is {premise.verdict}")
+    return outcome
+
+
+def _given_its_citations(argument: Argument, domains: Domains, seconds: float) -> Outcome:
     """A short search, a quick look for a counterexample, and then both at length. A refutation cites no claim."""
     deadline, statement = time.process_time() + seconds, plain(argument.statement)
     judge = Searching(seconds * 3 / 4, patience=_PATIENCE)

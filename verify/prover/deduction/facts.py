@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Interval, Statement, as_domains, as_expr, substitute, variable
@@ -14,23 +15,28 @@ from verify.prover.deduction.statements import Unproved
 class Fact(Step):
     """Another claim, at values that have to be shown to lie in its domains. ``claim.at(...)`` makes one."""
 
-    source: str
+    source: Any
     statement: Statement
     domains: Mapping[str, Interval]
     values: Mapping[str, Expr]
+    argument: Argument | None = None
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        return (self.source,)
+    def facts(self) -> tuple["Fact", ...]:
+        return (self,)
+
+    @property
+    def label(self) -> str:
+        return str(getattr(self.source, "id", self.source))
 
     def establish(self, context: Context) -> Context:
         if not self.statement.variables <= self.domains.keys() <= self.values.keys():
-            raise InputError(f"{self.source} is cited without a domain and a value for each of its variables")
-        context.note(f"{substitute(self.statement, self.values)}, from {self.source}")
+            raise InputError(f"{self.label} is cited without a domain and a value for each of its variables")
+        context.note(f"{substitute(self.statement, self.values)}, from {self.label}")
         try:
             return instantiate(context, self.statement, self.domains, self.values)
         except Unproved as failure:
-            raise Unproved(f"{self.source} may not apply: {failure}") from None
+            raise Unproved(f"{self.label} may not apply: {failure}") from None
 
 
 @dataclass(frozen=True)
@@ -53,8 +59,8 @@ class _Use(Step):
     values: Mapping[str, Expr]
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        return self.lemma.argument.sources
+    def facts(self) -> tuple[Fact, ...]:
+        return self.lemma.argument.facts
 
     def establish(self, context: Context) -> Context:
         argument, domains = self.lemma.argument, self.lemma.domains
