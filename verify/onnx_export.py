@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from verify.arithmetic import enclose
 from verify.errors import InputError
-from verify.files import PathLike, write_atomic
+from verify.files import PathLike, require_writable, write_atomic
+from verify.formula import number
 from verify.fourier import FourierNetwork, Neuron
 from verify.fourier.doubles import weight_rows
-
-if TYPE_CHECKING:
-    from verify.relu import ReluNetwork
+from verify.fourier.values import refined_values
+from verify.relu import ReluNetwork
 
 _OPSET, _IR_VERSION = 14, 7  # the oldest with Relu in doubles
+_MOST_POINTS, _LEAST_POINTS, _WEIGHTS_TIMES_POINTS = 256, 8, 300_000
 
 
 class _Graph:
@@ -93,9 +97,41 @@ def to_onnx(network: FourierNetwork | ReluNetwork) -> Any:
     graph = _Graph()
     if isinstance(network, FourierNetwork):
         return graph.model(_fourier(graph, network), 1)
+    if not isinstance(network, ReluNetwork):
+        raise InputError(f"expected a Fourier or ReLU network, such as a result's .network, not {repr(network)[:40]}")
     return graph.model(_relu(graph, network), network.dimension)
 
 
-def export(network: FourierNetwork | ReluNetwork, path: PathLike) -> None:
-    """Write the network as an ONNX file."""
-    write_atomic(path, to_onnx(network).SerializeToString())
+def _sample_points(lower: float, upper: float, dimension: int, weights: int) -> NDArray[np.float64]:
+    """The same on every call, and fewer for a large network."""
+    count = min(max(_WEIGHTS_TIMES_POINTS // max(weights, 1), _LEAST_POINTS), _MOST_POINTS)
+    return np.random.default_rng(0).uniform(lower, upper, (count, dimension))
+
+
+def _loss(network: FourierNetwork | ReluNetwork, model: Any) -> float:
+    """The largest difference between the model, as ONNX's reference runs it, and the network at the same doubles."""
+    from onnx.reference import ReferenceEvaluator
+
+    if isinstance(network, FourierNetwork):
+        lower, upper = (float(enclose(end, digits=20)) for end in network.domain)
+        points = _sample_points(lower, upper, 1, network.parameters)
+        places = [number(Fraction(x)) for x in points.flat]
+        values = refined_values(network.rounded(40), places, 20, lambda value: value.has_digits(20))
+        exact = [value.midpoint for value in values]
+    else:
+        points = _sample_points(-float(network.radius), float(network.radius), network.dimension, network.size)
+        exact = [network.exact(list(map(Fraction, point))) for point in points]
+    with np.errstate(all="ignore"):
+        (found,) = ReferenceEvaluator(model).run(None, {"x": points})
+    if not np.isfinite(found).all():
+        return np.inf
+    return float(max(abs(Fraction(double) - value) for double, value in zip(found.flat, exact, strict=True)))
+
+
+def export(network: FourierNetwork | ReluNetwork, path: PathLike) -> float:
+    """Write the network as an ONNX file. Returns an estimate, from sample points, of the error that doubles add."""
+    require_writable(path, "ONNX model")
+    model = to_onnx(network)
+    loss = _loss(network, model)
+    write_atomic(path, model.SerializeToString())
+    return loss

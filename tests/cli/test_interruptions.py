@@ -7,6 +7,7 @@ import time
 import psutil
 import pytest
 
+EARLIER = '{"format": "verify-results", "version": 1}'
 ENDLESS = """
 import pathlib
 from verify import Paper
@@ -38,7 +39,7 @@ def wait_until(condition):
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_a_stopped_run_leaves_the_earlier_report_and_no_process(name, code, tmp_path):
     (tmp_path / "paper.py").write_text(ENDLESS)
-    (tmp_path / "results.json").write_text("earlier")
+    (tmp_path / "results.json").write_text(EARLIER)
     command = [sys.executable, "-m", "verify", "run", "paper.py", "--out", "."]
     heed_interrupts = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heed_interrupts) as run:
@@ -48,4 +49,4 @@ def test_a_stopped_run_leaves_the_earlier_report_and_no_process(name, code, tmp_
         assert b"Traceback" not in run.communicate(timeout=60)[1]
     assert run.returncode == code and children
     wait_until(lambda: not any(map(is_alive, children)))
-    assert (tmp_path / "results.json").read_text() == "earlier"
+    assert (tmp_path / "results.json").read_text() == EARLIER

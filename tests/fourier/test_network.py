@@ -54,7 +54,7 @@ def test_every_arithmetic_gives_the_complex_form(table, x):
 @settings(max_examples=40)
 @given(tables, weights, st.integers(1, 40))
 def test_printed_values_are_correctly_rounded(table, x, digits):
-    (text,) = values_at(network_of(table), [x], digits=digits)
+    (text,) = values_at(FourierNetwork(network_of(table).layers, (-abs(x) - 1, abs(x) + 1)), [x], digits=digits)
     true = complex_form(table, x)
     unit = mp.mpf(10) ** (Decimal(text).adjusted() - digits + 1) if Decimal(text) else 0
     assert abs(mp.mpf(text) - true) <= unit / 2 + mp.mpf(10) ** -100

@@ -10,15 +10,36 @@ import pkgutil
 import re
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from verify.cli import commands
 from verify.errors import InputError, NotReached
 from verify.workers import ONE_THREAD, WorkerDied, collect_garbage_rarely
 
 _OPTION = re.compile(r"--([a-z][-a-z]*(=.*)?)?|-h|-[mWLp]([0-9.,/]+|inf)?", re.DOTALL)
+
+
+class _Command(TyperCommand):
+    """Takes "-x + 1" or "-0.5" as a value and not as an option, by moving the arguments behind "--"."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        valued = {name for it in self.params if isinstance(it, TyperOption) and not it.is_flag for name in it.opts}
+        options: list[str] = []
+        arguments: list[str] = []
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                arguments += words
+            elif word in valued:
+                if (value := next(words, None)) is None:
+                    ctx.fail(f"Option {word!r} requires an argument.")
+                options += [word, str(value)]
+            else:
+                (options if _OPTION.fullmatch(word) else arguments).append(word)
+        return super().parse_args(ctx, [*options, "--", *arguments])
 
 
 def _show_version(asked: bool) -> None:
@@ -51,14 +72,12 @@ def application() -> typer.Typer:
     )
     for module in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-        app.command(module.name, short_help=command.__doc__.partition("\n")[0])(command)
+        app.command(module.name, cls=_Command, short_help=command.__doc__.partition("\n")[0])(command)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    typed = sys.argv[1:] if arguments is None else arguments
-    # A leading space makes "-x + 1" or "-0.5" a value and not an option.
-    words = [f" {word}" if word.startswith("-") and not _OPTION.fullmatch(word) else word for word in typed]
+    words = list(sys.argv[1:] if arguments is None else arguments)
     os.environ.update({**ONE_THREAD, **os.environ})
     collect_garbage_rarely()
     atexit.register(gc.freeze)  # the last collection would only delay the exit

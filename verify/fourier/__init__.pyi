@@ -43,6 +43,8 @@ from .symbolic import hermite_solution as hermite_solution
 from .symbolic import hermite_system as hermite_system
 from .symbolic import one_sided_matrix as one_sided_matrix
 from .training.breaks import Break as Break
+from .training.reading import Columns as Columns
+from .training.reading import read_columns as read_columns
 from .training.reading import read_samples as read_samples
 from .training.sampling import Sampling as Sampling
 from .training.structured import Structured as Structured

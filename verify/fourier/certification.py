@@ -9,7 +9,7 @@ from flint import acb, arb, ctx
 from verify.arithmetic import Enclosure, precision
 from verify.formula import ZERO, closed
 from verify.fourier.narrow_runs import Step, amplification, through_run
-from verify.fourier.network import FourierNetwork, Neuron
+from verify.fourier.network import FourierNetwork, Neuron, as_network
 from verify.fourier.wave_rows import neuron_waves
 from verify.measure import (
     ExponentLike,
@@ -42,7 +42,8 @@ def network_error(network: FourierNetwork, target: TargetLike, *, p: ExponentLik
     >>> network_error(sign_network(20), "sign(x)", p=1).text(10)
     '0.000001568807512'
     """
-    function = target if isinstance(target, Target) else as_target(target, closed(*network.domain))
+    domain = closed(*as_network(network).domain)
+    function = target if isinstance(target, Target) else as_target(target, domain)
     stages = list(_stages(network))
     head_start = min(sum(stage.gain_bits for stage in stages) // 4, _MOST_HEAD_START)  # sharp is likely to be accurate
     if sum(bool(stage.on_previous) for stage in stages) >= _MANY_WIDE_LAYERS:

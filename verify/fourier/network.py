@@ -177,7 +177,7 @@ class FourierNetwork:
         return self.evaluator(arithmetic)(x)
 
     def enclose(self, x: ExprLike | str, digits: int = 15) -> Enclosure:
-        """The value at an exact point, with the precision raised until it has these digits."""
+        """The value at an exact point of the domain, with the precision raised until it has these digits."""
         from verify.fourier.values import enclose_values
 
         return enclose_values(self, [x], digits=digits)[0]
@@ -208,3 +208,11 @@ class FourierNetwork:
 
     def __repr__(self) -> str:
         return f"<FourierNetwork on {list(self.domain)}: depth {self.depth}, {self.neurons} neurons>"
+
+
+def as_network(value: object) -> FourierNetwork:
+    if not isinstance(value, FourierNetwork):
+        raise InputError(
+            f"expected a FourierNetwork, such as load_network(path) or the .network of a result, not {repr(value)[:40]}"
+        )
+    return value

@@ -8,7 +8,7 @@ from verify.arithmetic import Undefined, enclose
 from verify.errors import InputError
 from verify.files import PathLike, read_json, require_format, write_atomic
 from verify.formula import Expr, parse, to_text
-from verify.fourier.network import FourierNetwork, Layer, Neuron
+from verify.fourier.network import FourierNetwork, Layer, Neuron, as_network
 from verify.fourier.weights import as_weight, to_decimal
 from verify.limits import DEPTH, WIDTH, Limit
 
@@ -34,7 +34,7 @@ def save_network(
     ...     load_network(pathlib.Path(folder, "sign.json")) == sign_network(3).rounded(20)
     True
     """
-    LAYERS.check(network.depth)
+    LAYERS.check(as_network(network).depth)
     NEURONS.check(network.neurons)
     ends = [to_decimal(end, _DOMAIN_DIGITS) for end in network.domain]
     header: dict[str, Any] = {"format": FORMAT, "version": VERSION, "domain": ends}

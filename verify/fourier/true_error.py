@@ -1,6 +1,7 @@
 """The certified error of one of the paper's networks or of a stored one, alone or with all that is known of it."""
 
 import math
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,7 +14,7 @@ from verify.errors import InputError, NotReached
 from verify.formula import Interval, closed, enclosed, number
 from verify.fourier.constants import error_constants
 from verify.fourier.construction import Construction, construct
-from verify.fourier.network import FourierNetwork
+from verify.fourier.network import FourierNetwork, as_network
 from verify.fourier.sign_errors import sharp_constant
 from verify.measure.norms import Exponent, ExponentLike, as_exponent
 from verify.targets import Target, TargetLike, as_target
@@ -145,5 +146,5 @@ def _stored(
 ) -> tuple[FourierNetwork, Target]:
     if any(size is not None for size in sizes):
         raise InputError("a stored network has its own size; give either --network or -m, -W and -L")
-    stored = network if isinstance(network, FourierNetwork) else fourier.load_network(network)
+    stored = fourier.load_network(network) if isinstance(network, str | os.PathLike) else as_network(network)
     return stored, as_target(target, closed(*stored.domain) if on is None and not isinstance(target, Target) else on)

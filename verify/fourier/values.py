@@ -1,16 +1,16 @@
 """A network's values at exact points, with every digit right."""
 
 from collections.abc import Callable, Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cache
 
 from flint import arb
 
-from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, bits_for, decimal_text
+from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, bits_for, decimal_text, enclose
 from verify.errors import InputError, NotReached
-from verify.formula import Expr, ExprLike, as_expr, parse
-from verify.fourier.network import FourierNetwork
+from verify.formula import Expr, ExprLike, as_expr, parse, rational_value
+from verify.fourier.network import FourierNetwork, as_network
 from verify.limits import DIGITS
 
 Point = ExprLike | str
@@ -21,11 +21,11 @@ _ZERO_PLACES = 1_000  # beyond the digits asked for; a value that is still not t
 
 def enclose_values(network: FourierNetwork, points: Iterable[Point], *, digits: int = 15) -> list[Enclosure]:
     """Enclosures of relative width under 10^-digits, or tiny ones around a value that cannot be told from 0."""
-    return _refined(network, points, digits, lambda value: value.has_digits(digits))
+    return refined_values(network, _inside(network, points), digits, lambda value: value.has_digits(digits))
 
 
 def values_at(network: FourierNetwork, points: Iterable[Point], *, digits: int = 30) -> list[str]:
-    """The values, correctly rounded. ``0e-1030`` is one that is zero to 1,030 decimal places.
+    """The values at points of the domain, correctly rounded. ``0e-1030`` is one that is zero to 1,030 decimal places.
 
     >>> from verify.fourier import sign_network
     >>> values_at(sign_network(3), ["1/3", "-1e-20", 0], digits=10)
@@ -38,13 +38,14 @@ def values_at(network: FourierNetwork, points: Iterable[Point], *, digits: int =
 
     return [
         f"0e-{digits + _ZERO_PLACES}" if value.width and 0 in value else decimal_text(value.midpoint, digits)
-        for value in _refined(network, points, digits, is_settled)
+        for value in refined_values(network, _inside(network, points), digits, is_settled)
     ]
 
 
-def _refined(
-    network: FourierNetwork, points: Iterable[Point], digits: int, is_settled: Callable[[Enclosure], bool]
+def refined_values(
+    network: FourierNetwork, points: Iterable[Expr], digits: int, is_settled: Callable[[Enclosure], bool]
 ) -> list[Enclosure]:
+    """Enclosures at any real points, each with its precision raised until it is settled."""
     floor = Fraction(1, 2 * 10 ** (DIGITS.check(digits) + _ZERO_PLACES))
 
     @cache
@@ -65,7 +66,47 @@ def _refined(
             extra_bits *= 2
         raise NotReached(f"no {digits} digits at {str(x)[:40]}: the point is too large, or a weight too uncertain")
 
-    return [at(x) for x in [_exact(point) for point in points]]
+    return [at(x) for x in points]
+
+
+def _inside(network: FourierNetwork, points: Iterable[Point]) -> list[Expr]:
+    if isinstance(points, str) or not isinstance(points, Iterable):
+        raise InputError(f'the points go in a list, such as ["0.25", "pi/4"]; got {repr(points)[:40]}')
+    lower, upper = as_network(network).domain
+    exact = [_exact(point) for point in points]
+    for x in exact:
+        if _is_beyond(x, lower, -1) or _is_beyond(x, upper, 1):
+            raise InputError(
+                f"the point {_shown(x)} is outside the network's domain [{_shown(lower)}, {_shown(upper)}], "
+                "where alone its values mean anything"
+            )
+    return exact
+
+
+def _is_beyond(x: Expr, end: Expr, side: int) -> bool:
+    """A point that cannot be told from the end is not beyond it."""
+    point, edge = rational_value(x), rational_value(end)
+    if point is not None and edge is not None:
+        return side * (point - edge) > 0 and not _spell_one_double(point, edge)
+    try:
+        return enclose(side * (x - end), digits=1).lower > 0
+    except Undefined as failure:
+        raise InputError(f"the point {x} is not a real number: {failure}") from failure
+
+
+def _spell_one_double(point: Fraction, edge: Fraction) -> bool:
+    """A trained network ends at a sample's shortest decimal, and the table may spell that sample with more digits."""
+    if max(abs(point), abs(edge)) > 10**300:
+        return False
+    return float(point) == float(edge) != edge == Fraction(repr(float(edge)))
+
+
+def _shown(x: Expr) -> str:
+    """A decimal as a decimal, and any other number as a formula."""
+    value = rational_value(x)
+    if value is None or 10**40 % value.denominator or abs(value) > 10**20:
+        return str(x)[:60]
+    return format(Context(60).divide(value.numerator, value.denominator), "f")
 
 
 def _exact(point: Point) -> Expr:

@@ -63,12 +63,13 @@ def cells_of(problem: Problem, axes: Sequence[int]) -> list[Cell]:
     functions = [side_function(plane, axes) for plane in arrangement.planes]
     typed = [side_function(plane, axes) for plane in problem.planes]
     rules = [(key, _selector(key, problem, axes), formula) for key, formula in problem.cells if key != OTHERWISE]
-    cells = []
+    cells, used = [], {OTHERWISE}
     for signs, region in partition(Polytope.box(len(axes), arrangement.radius), functions):
         centre = region.centre
         label = "".join("+" if function(centre) > 0 else "-" for function in typed)
         place = ", ".join(f"x{k + 1} = {float(x):.4g}" for k, x in zip(axes, centre, strict=True))
         matches = [(key, formula) for key, selects, formula in rules if selects(label, region)]
+        used.update(key for key, _ in matches)
         matches = matches or [rule for rule in problem.cells if rule[0] == OTHERWISE]
         if not matches:
             raise InputError(f'the cell "{label}" (around {place}) has no formula; add one, or a key "{OTHERWISE}"')
@@ -78,6 +79,10 @@ def cells_of(problem: Problem, axes: Sequence[int]) -> list[Cell]:
             )
         walls = tuple(function * sign for function, sign in zip(functions, signs, strict=True))
         cells.append(Cell(label, signs, region, walls, matches[0][1]))
+    for key, _ in problem.cells:
+        if key not in used:
+            labels = ", ".join(f'"{cell.label}"' for cell in cells[:8]) + ", ..." * (len(cells) > 8)
+            raise InputError(f'the key "{key[:40]}" selects no cell of the box ({labels}); correct it or remove it')
     return cells
 
 

@@ -11,10 +11,10 @@ from flint import fmpq
 
 from verify.arithmetic import decimal_text
 from verify.errors import InputError
-from verify.files import PathLike, read_versioned, write_atomic
+from verify.files import PathLike, read_json, require_format, write_atomic
 from verify.formula import to_fmpq
 from verify.limits import DIGITS
-from verify.relu.geometry.planes import DIMENSION
+from verify.relu.geometry.planes import DIMENSION, read_rational
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.network import NEURONS, Layer, ReluNetwork
 
@@ -24,6 +24,8 @@ _FRACTION = re.compile(r"-?[0-9]{1,20000}(/[1-9][0-9]{0,20000})?")
 
 def save_network(network: ReluNetwork, path: PathLike, *, notes: Mapping[str, Any] | None = None) -> None:
     """Write the network. ``notes`` are further keys that describe it."""
+    if not isinstance(network, ReluNetwork):
+        raise InputError(f"expected a ReluNetwork, such as the .network of a glued result, not {repr(network)[:40]}")
     layers = [
         {
             "weights": [[i, j, str(to_fmpq(weight))] for i, row in enumerate(layer.rows) for j, weight in row],
@@ -36,11 +38,11 @@ def save_network(network: ReluNetwork, path: PathLike, *, notes: Mapping[str, An
 
 
 def load_network(path: PathLike) -> ReluNetwork:
-    return network_from(read_versioned(path, FORMAT, VERSION), source=path)
+    return network_from(read_json(path), source=path)
 
 
-def network_from(document: Mapping[str, Any], *, source: PathLike) -> ReluNetwork:
-    """The network in a document whose format and version have been checked."""
+def network_from(document: dict[str, Any], *, source: PathLike) -> ReluNetwork:
+    require_format(document, FORMAT, VERSION, source=source)
     try:
         dimension = inputs = DIMENSION.check(document.get("dimension"))  # type: ignore[arg-type]
         radius = _fraction(document.get("radius"))
@@ -92,6 +94,13 @@ def _layer(entry: Any, inputs: int) -> Layer:
 
 
 def values_at(network: ReluNetwork, points: Sequence[str], *, digits: int) -> list[str]:
-    """The values, correctly rounded, at points typed as "0.5" or "0.5,-1/3"."""
+    """The values, correctly rounded, at points of the box typed as "0.5" or "0.5,-1/3"."""
     DIGITS.check(digits)
-    return [decimal_text(network.exact(point.strip("[] ").split(",")), digits) for point in points]
+    places = [[read_rational(x, "a coordinate") for x in point.strip("[] ").split(",")] for point in points]
+    for point, place in zip(points, places, strict=True):
+        if max(map(abs, place)) > network.radius:
+            box = f"[{-network.radius}, {network.radius}]" + f"^{network.dimension}" * (network.dimension > 1)
+            raise InputError(
+                f"the point {point[:60]} is outside the network's domain {box}, where alone its values mean anything"
+            )
+    return [decimal_text(network.exact(place), digits) for place in places]

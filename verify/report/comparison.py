@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from verify.files import PathLike
+from verify.files import PathLike, reserved
 from verify.formula import Interval
 from verify.fourier.building.api import Amount, positive_amount
 from verify.limits import Limit
-from verify.report.study import write_results
+from verify.report.study import result_kinds, write_results
 from verify.studies.cells import listed
 from verify.studies.comparison import Comparison
 from verify.studies.contest import contest
@@ -38,7 +38,9 @@ def compare(
     asked = [] if tol is None else listed("the tolerance", tol)
     TOLERANCES.check(len(asked))
     tolerances = [positive_amount(value, "the tolerance", "1e-10") for value in asked]
-    result = contest(as_target(target, on), tolerances, progress)
-    if out is not None:
-        write_results(Path(out), "comparison", result.to_csv(), result.to_json(), {"comparison": result.figure()})
+    function = as_target(target, on)
+    with reserved(out, result_kinds("comparison", "comparison", ["comparison"])):
+        result = contest(function, tolerances, progress)
+        if out is not None:
+            write_results(Path(out), "comparison", result.to_csv(), result.to_json(), {"comparison": result.figure()})
     return result

@@ -8,10 +8,10 @@ from verify.claims.catalogue import Selector, select
 from verify.claims.exhibits import Figure
 from verify.claims.hunting import Effort
 from verify.claims.paper import Claim
-from verify.claims.results import Results
+from verify.claims.results import FORMAT, Results
 from verify.claims.runner import Orders, Progress, run_entries
 from verify.errors import InputError
-from verify.files import PathLike, write_atomic
+from verify.files import PathLike, as_path, require_folder, reserved, write_atomic
 from verify.limits import JOBS
 from verify.workers import available_cores
 
@@ -44,14 +44,24 @@ def run(
     if timeout is not None and not (math.isfinite(timeout) and 0 < timeout <= _LONGEST_TIMEOUT):
         raise InputError(f"the time limit must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds")
     workers = JOBS.check(available_cores() if jobs is None else jobs)
-    if out is not None and Path(out).exists() and not Path(out).is_dir():
-        raise InputError(f"cannot write the report to {out}: it is not a folder")
     entries = select(selectors) if out is not None else claims_of(*selectors)
     effort = Effort(thorough, _THOROUGH_EXAMPLES if thorough else Effort.examples, seed)
-    results = run_entries(entries, Orders(effort, timeout, _draw), jobs=workers, progress=progress)
-    if out is not None:
-        write_report(results, out)
+    kinds = {} if out is None else _report_kinds(as_path(out), [entry.id for entry in entries])
+    with reserved(out, kinds):
+        results = run_entries(entries, Orders(effort, timeout, _draw), jobs=workers, progress=progress)
+        if out is not None:
+            write_report(results, out)
     return results
+
+
+def _report_kinds(folder: Path, ids: list[str]) -> dict[str, str]:
+    """Only the run tells how many figures an entry has, so every file that is named as one of them counts."""
+    from verify.report.outline import anchor
+
+    require_folder(folder / "figures")
+    figures = [path for id in ids for path in folder.glob(f"figures/{anchor(id)}-[0-9].svg")]
+    kinds = {"index.html": "HTML report", "report.md": "Markdown report", "results.json": FORMAT}
+    return kinds | {f"figures/{path.name}": "SVG plot" for path in figures}
 
 
 def _draw(figure: Figure) -> str:

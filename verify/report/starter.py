@@ -4,12 +4,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from verify.errors import InputError
-from verify.files import PathLike, write_atomic
+from verify.files import PathLike, as_path, write_atomic
 
 
 def new(path: PathLike) -> Path:
     """Write a claims file that runs as it is. An existing file is never replaced."""
-    target = Path(path)
+    target = as_path(path)
     if target.suffix != ".py":
         raise InputError(f"a claims file is Python, so its name ends in .py; try {target}.py")
     if target.exists():

@@ -1,20 +1,20 @@
 """Run a study, and write its table, rates and plots to a folder."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from pathlib import Path
 
 from verify.claims.exhibits import Figure
-from verify.files import PathLike, write_atomic
+from verify.files import PathLike, is_replaceable, reserved, write_atomic
 from verify.formula import Interval
 from verify.studies.cells import Counts, Exponents, grid
-from verify.studies.figures import AXIS_LABELS
+from verify.studies.figures import AXIS_LABELS, plotted_axes
 from verify.studies.results import Study
-from verify.studies.sweeps import Progress, sweep
+from verify.studies.sweeps import Progress, checked_jobs, sweep
 from verify.targets import TargetLike, as_target
 
-_PICTURES = ("svg", "png")
+_PICTURES = {"svg": "SVG plot", "png": "PNG plot"}
 
 
 def study(
@@ -42,18 +42,28 @@ def study(
     >>> round(result.rates[0].fitted, 3), result.rates[0].predicted
     (-1.0, Fraction(-1, 1))
     """
-    cells = grid(m=m, W=W, L=L, p=p)
-    result = sweep(
-        as_target(target, on=on), cells, digits=digits, folder=out, jobs=jobs, executor=executor, progress=progress
-    )
-    if out is not None:
-        figures = {f"error-by-{axis}": figure for axis, figure in result.figures().items()}
-        write_results(Path(out), "results", result.to_csv(), result.to_json(), figures)
-        # A plot left by an earlier study in this folder would pass for one of this.
-        for stale in {f"error-by-{axis}" for axis in AXIS_LABELS} - figures.keys():
-            for ending in _PICTURES:
-                Path(out, f"{stale}.{ending}").unlink(missing_ok=True)
+    cells, function = grid(m=m, W=W, L=L, p=p), as_target(target, on=on)
+    checked_jobs(function, cells, digits, jobs, executor)  # before the folder is made
+    stems = {axis: f"error-by-{axis}" for axis in AXIS_LABELS}
+    with reserved(out, result_kinds("results", "study", [stems[axis] for axis in plotted_axes(cells)])):
+        result = sweep(function, cells, digits=digits, folder=out, jobs=jobs, executor=executor, progress=progress)
+        if out is not None:
+            figures = {stems[axis]: figure for axis, figure in result.figures().items()}
+            write_results(Path(out), "results", result.to_csv(), result.to_json(), figures)
+            # A plot left by an earlier study in this folder would pass for one of this.
+            for name, kind in _picture_kinds({*stems.values()} - {*figures}).items():
+                if is_replaceable(Path(out, name), kind):
+                    Path(out, name).unlink(missing_ok=True)
     return result
+
+
+def _picture_kinds(stems: Iterable[str]) -> dict[str, str]:
+    return {f"{stem}.{ending}": kind for stem in stems for ending, kind in _PICTURES.items()}
+
+
+def result_kinds(name: str, subject: str, stems: Iterable[str]) -> dict[str, str]:
+    """The files that `write_results` writes for a study or a comparison."""
+    return {f"{name}.csv": f"{subject} table", f"{name}.json": f"fourier-resnet-{subject}", **_picture_kinds(stems)}
 
 
 def write_results(

@@ -20,13 +20,21 @@ _GUIDE_OFFSET = 0.3  # a guide runs just under its curve
 _NORMS: dict[Any, str] = {1: "L¹", 2: "L²", math.inf: "sup"}
 
 
-def study_figures(target: Target, rows: Sequence[Row]) -> dict[Parameter, Figure]:
-    """A figure for the parameter with the most values, and one for W or L if it has three or more."""
-    counts = {axis: len(values_of(axis, rows)) for axis in AXIS_LABELS}
+def _counts(cells: Sequence[Cell]) -> dict[Parameter, int]:
+    return {axis: len({getattr(cell, axis) for cell in cells} - {None}) for axis in AXIS_LABELS}
+
+
+def plotted_axes(cells: Sequence[Cell]) -> list[Parameter]:
+    """The parameter with the most values, and W or L if it has three or more."""
+    counts = _counts(cells)
     longest = max(counts, key=lambda axis: counts[axis])
-    axes = [axis for axis in counts if axis == longest or (axis != "m" and counts[axis] > 2)]
-    figures = {}
-    for axis in axes:
+    return [axis for axis in counts if axis == longest or (axis != "m" and counts[axis] > 2)]
+
+
+def study_figures(target: Target, rows: Sequence[Row]) -> dict[Parameter, Figure]:
+    cells = [row.cell for row in rows]
+    counts, figures = _counts(cells), {}
+    for axis in plotted_axes(cells):
         others: list[Parameter] = [name for name in ("m", "W", "L") if name != axis and counts[name]]
         series = next((name for name in others if counts[name] > 1), None)
         panels = _panels(target, rows, axis, series)

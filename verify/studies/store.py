@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.errors import InputError
-from verify.files import read_versioned, write_atomic
+from verify.files import overwrite, read_versioned
 from verify.studies.cells import Cell, Row
 from verify.targets import Target
 
@@ -56,14 +56,15 @@ class CellStore:
     def create(self) -> None:
         """Name the study beside its cells, and find out early if the folder cannot be written."""
         header = {"format": "fourier-resnet-study-cells", "version": _VERSION, **self._study}
-        write_atomic(self._subfolder / "study.json", json.dumps(header) + "\n")
+        overwrite(self._subfolder / "study.json", f"{json.dumps(header)}\n".encode())
 
     def save(self, row: Row) -> None:
         """A cell whose digits were out of reach is left to be tried again."""
         if row.error is not None:
             fields = row.to_json(self.digits)
             document = {"format": _FORMAT, "version": _VERSION, "row": fields}
-            write_atomic(self._path(row.cell), json.dumps({**document, "checksum": self._checksum(row.cell, fields)}))
+            document["checksum"] = self._checksum(row.cell, fields)
+            overwrite(self._path(row.cell), json.dumps(document).encode())
 
     def load(self, cell: Cell) -> Row | None:
         path = self._path(cell)

@@ -19,6 +19,20 @@ Progress = Callable[[int, int], None]
 Rows = Generator[Row, None, None]
 
 
+def checked_jobs(
+    target: Target, cells: Sequence[Cell], digits: int, jobs: int | None, executor: Executor | None
+) -> int:
+    """Refuse a sweep that cannot be made, and otherwise give its number of processes."""
+    DIGITS.check(digits)
+    if jobs is not None and executor is not None:
+        raise InputError("give a number of jobs or an executor, not both")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError(f"an executor is a concurrent.futures.Executor, not {repr(executor)[:40]}")
+    workers = available_cores() if jobs is None else JOBS.check(jobs)
+    require_constructible(target, cells)
+    return workers
+
+
 def sweep(
     target: Target,
     cells: Sequence[Cell],
@@ -30,12 +44,7 @@ def sweep(
     progress: Progress = lambda done, total: None,
 ) -> Study:
     """The errors of ``cells``. With a ``folder``, each is saved as it arrives and those found there are reused."""
-    DIGITS.check(digits)
-    if jobs is not None and executor is not None:
-        raise InputError("give a number of jobs or an executor, not both")
-    jobs = available_cores() if jobs is None else JOBS.check(jobs)
-    require_constructible(target, cells)
-
+    jobs = checked_jobs(target, cells, digits, jobs, executor)
     store = None if folder is None else CellStore(Path(folder), target, digits)
     rows: dict[Cell, Row] = {}
     if store:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.destinations import writable_file
+from verify.cli.destinations import writable_as
 from verify.cli.options import Digits, Json, Target
 from verify.cli.output import print_fields, print_json
 
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 def command(
     target: Target,
     out: Annotated[
-        Path | None, typer.Option(callback=writable_file, help="The file to write. Without it, nothing is saved.")
+        Path | None,
+        typer.Option(callback=writable_as("fourier-resnet"), help="The file to write. Without it, nothing is saved."),
     ] = None,
     tol: Annotated[str | None, typer.Option(help="The L2 error allowed, such as 1e-10.")] = None,
     on: Annotated[str, typer.Option(help="The interval.")] = "[-1, 1]",

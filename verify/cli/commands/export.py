@@ -1,35 +1,33 @@
 """`verify export`."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from verify.cli.destinations import writable_file
 from verify.cli.options import Json
 from verify.cli.output import print_fields, print_json
 from verify.cli.stored import NetworkFile, open_network
-from verify.errors import InputError
 
 
 def command(
     path: NetworkFile,
     out: Annotated[
         Path | None,
-        typer.Option(callback=writable_file, help="The file to write.  [default: NETWORK, ending in .onnx]"),
+        typer.Option(help="The file to write.  [default: NETWORK, ending in .onnx]"),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Write a stored Fourier or ReLU network as an ONNX model, in doubles."""
+    """Write a stored Fourier or ReLU network as an ONNX model in doubles, and estimate what they lose."""
     from verify.onnx_export import export
 
     network = open_network(path)
     out = out or path.with_suffix(".onnx")
-    if out.exists() and out.samefile(path):
-        raise InputError(f"writing to {out} would replace the network itself; give --out another name")
-    export(network, out)
+    loss = export(network, out)
     fields = {"file": str(out), "input": "x", "output": "y"}
     if json:
-        print_json(fields)
+        print_json({**fields, "loss_in_doubles": loss if math.isfinite(loss) else None})
     else:
-        print_fields(fields.items())
+        estimate = f"about {loss:.1e} (the largest at sample points; it can be more at a jump)"
+        print_fields([*fields.items(), ("loss in doubles", estimate if math.isfinite(loss) else "they overflow")])

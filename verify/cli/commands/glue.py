@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.destinations import writable_file
+from verify.cli.destinations import writable_as, writable_picture
 from verify.cli.options import Json
 from verify.cli.output import print_fields, print_json
 
 
 def command(
     problem: Annotated[Path, typer.Argument(help="A TOML file: planes, a formula for each cell, delta, eps, eta, p.")],
-    out: Annotated[Path | None, typer.Option(callback=writable_file, help="Save the network as JSON.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(callback=writable_as("relu-network"), help="Save the network as JSON.")
+    ] = None,
     picture: Annotated[
-        Path | None, typer.Option(callback=writable_file, help="Draw it (.svg or .png; up to two dimensions).")
+        Path | None, typer.Option(callback=writable_picture, help="Draw it (.svg or .png; up to two dimensions).")
     ] = None,
     tol: Annotated[str | None, typer.Option(help="Choose delta, eps and eta to meet this L^p error.")] = None,
     delta: Annotated[str | None, typer.Option(help="The width of the gates.")] = None,
@@ -31,8 +33,8 @@ def command(
 
     if exact and eta is not None:
         raise InputError("--exact sets eta to 0; give only one of --exact and --eta")
-    if any(path and path.resolve() == problem.resolve() for path in (out, picture)):
-        raise InputError(f"writing to {problem} would replace the problem; choose another name")
+    if out and picture and out.resolve() == picture.resolve():
+        raise InputError(f"--out and --picture both name {out}; choose two names")
     given = {"tolerance": tol, "delta": delta, "eps": eps, "eta": 0 if exact else eta, "p": p, "gate": gate}
     result = glue(problem, **{key: value for key, value in given.items() if value is not None})
     if out:

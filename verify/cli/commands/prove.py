@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.destinations import writable_file
+from verify.cli.destinations import writable_as
 from verify.cli.options import Json
 
 
@@ -19,7 +19,8 @@ def command(
     ] = None,
     timeout: Annotated[float, typer.Option(help="The time limit in seconds.")] = 10,
     certificate: Annotated[
-        Path | None, typer.Option(callback=writable_file, help="Save the proof or refutation for `verify replay`.")
+        Path | None,
+        typer.Option(callback=writable_as("verify-proof"), help="Save the proof or refutation for `verify replay`."),
     ] = None,
     json: Json = False,
 ) -> None:

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.destinations import writable_folder
 from verify.cli.options import Jobs, Json, Seed, Selectors, Thorough, Timeout
 from verify.cli.output import print_json, progress
 
@@ -30,10 +29,10 @@ def command(
     chosen = selectors or []
     departures = [Path(it).stem if it.endswith(".py") else it for it in chosen]
     departures += ["thorough"] * thorough + [f"seed-{seed}"] * bool(seed) + ["timeout"] * (timeout is not None)
-    folder = writable_folder(out or _folder(departures))
+    folder = out or _folder(departures)
     with progress("Checking") as advance:
         results = run(*chosen, out=folder, thorough=thorough, seed=seed, timeout=timeout, jobs=jobs, progress=advance)
-    if out is None and departures:
+    if out is None and departures and not (folder.parent / ".gitignore").exists():
         write_atomic(folder.parent / ".gitignore", "*\n")
     if json:
         print_json(results.to_json())

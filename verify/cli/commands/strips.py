@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.destinations import writable_file
+from verify.cli.destinations import writable_picture
 from verify.cli.options import Digits, Json
 from verify.cli.output import print_fields, print_json
 
@@ -24,7 +24,8 @@ def command(
     dim: Annotated[int | None, typer.Option(help="The dimension.  [default: the last coordinate named]")] = None,
     radius: Annotated[str, typer.Option(help="The box is [-RADIUS, RADIUS]^DIM.")] = "1",
     picture: Annotated[
-        Path | None, typer.Option(callback=writable_file, help="Draw the strips (.svg or .png; up to two dimensions).")
+        Path | None,
+        typer.Option(callback=writable_picture, help="Draw the strips (.svg or .png; up to two dimensions)."),
     ] = None,
     digits: Digits = 15,
     json: Json = False,
@@ -50,7 +51,7 @@ def command(
         print_json(result.to_json(digits))
         return
     fields = [
-        ("box", f"[-R, R]^{result.arrangement.dimension} with R = {radius.strip()}"),
+        ("box", f"[-R, R]^{result.arrangement.dimension} with R = {radius}"),
         ("distinct planes", result.planes),
         ("cells", result.cells),
         ("volume", _number(result.volume, digits)),

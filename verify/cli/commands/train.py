@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from verify.cli.destinations import writable_file
+from verify.cli.destinations import writable_as
 from verify.cli.options import Json
 from verify.cli.output import print_fields, print_json, progress
 
 if TYPE_CHECKING:
-    from verify.fourier import Break, Trained
+    from verify.fourier import Break, Columns, Trained
 
 
 class Method(StrEnum):
@@ -21,7 +21,9 @@ class Method(StrEnum):
 
 def command(
     data: Annotated[Path, typer.Argument(help="A table of samples: CSV or other text, or .npy.")],
-    out: Annotated[Path | None, typer.Option(callback=writable_file, help="Where to save the network.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(callback=writable_as("fourier-resnet"), help="Where to save the network.")
+    ] = None,
     method: Annotated[
         Method, typer.Option(help="Sign layers at the jumps and one solve, or the paper's sampler.")
     ] = Method.structured,
@@ -38,26 +40,26 @@ def command(
     json: Json = False,
 ) -> None:
     """Fit a Fourier residual network to samples."""
-    from verify.errors import InputError
-    from verify.fourier import read_samples, save_network, train
+    from verify.fourier import read_columns, save_network, train
 
-    xs, ys = read_samples(data, x=x, y=y, decimal=decimal)
-    if out and out.exists() and out.samefile(data):
-        raise InputError(f"--out would overwrite the samples in {data}; name another file")
+    read = read_columns(data, x=x, y=y, decimal=decimal)
     with progress("layers" if method is Method.sampling else "sizes") as advance:
-        trained = train(xs, ys, method=method, W=width, L=depth, seed=seed, progress=advance)
-    summary = {"method": method, "seed": seed, "samples": len(xs), **trained.to_json()}
+        trained = train(read.x, read.y, method=method, W=width, L=depth, seed=seed, progress=advance)
+    columns = [name or number for name, number in zip(read.names, read.numbers, strict=True)]
+    summary = {"method": method, "seed": seed, "columns": columns, "samples": len(read.x), **trained.to_json()}
     if out:
         save_network(trained.network, out, notes={"training": summary})
     if json:
         print_json(summary)
     else:
-        print_fields(_fields(trained, len(xs), out))
+        print_fields(_fields(trained, read, out))
 
 
-def _fields(trained: "Trained", count: int, out: Path | None) -> list[tuple[str, Any]]:
+def _fields(trained: "Trained", read: "Columns", out: Path | None) -> list[tuple[str, Any]]:
+    x, y = (f"{number} ({name})" if name else number for name, number in zip(read.names, read.numbers, strict=True))
     fields = [
-        ("samples", f"{count:,} on [{trained.units.lower:.15g}, {trained.units.upper:.15g}]"),
+        ("columns", f"x from {x}, y from {y}"),
+        ("samples", f"{len(read.x):,} on [{trained.units.lower:.15g}, {trained.units.upper:.15g}]"),
         ("network", f"depth {trained.depth}, {trained.neurons} neurons"),
         ("largest amplitude", f"{trained.network.max_amplitude:.3g}"),
     ]

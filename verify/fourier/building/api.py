@@ -56,7 +56,7 @@ def build(
     if tol is not None:
         tolerance = positive_amount(tol, "the tolerance", "1e-10")
         return to_tolerance(as_target(target, on), tolerance, allowed, digits, insist=overshoot is not None)
-    return to_width(as_target(target, on), LAST_LAYER.check(width or 0), allowed, digits)
+    return to_width(as_target(target, on), LAST_LAYER.check(width or 0), allowed, digits, insist=overshoot is not None)
 
 
 def positive_amount(amount: Amount, what: str, example: str) -> Fraction:

@@ -43,17 +43,32 @@ def to_tolerance(target: Target, tolerance: Fraction, overshoot: Fraction, digit
     )
 
 
-def to_width(target: Target, width: int, overshoot: Fraction, digits: int) -> Built:
+def to_width(target: Target, width: int, overshoot: Fraction, digits: int, *, insist: bool) -> Built:
     """About the least error with this many neurons in the last layer, down to what doubles can fit."""
     problem = Problem.of(target, Fraction(0), float(overshoot))
     goal = Goal(replace(problem.goal.sampler, digits=13), LEAST_IN_DOUBLES, problem.goal.overshoot)
-    fit = closest(problem.staircase(problem.places), goal, width)
-    return _certified(replace(problem, goal=goal), calmest(fit), fit.depth, digits)
+    misses = []
+    for _ in range(_ATTEMPTS):
+        fit = closest(problem.staircase(problem.places), goal, width)
+        built = _certified(replace(problem, goal=goal), calmest(fit), fit.depth, digits)
+        if _is_calm(built, overshoot):
+            return built
+        misses.append(built)
+        if not fit.is_good:
+            break
+        goal = replace(goal, overshoot=goal.overshoot * 0.7, fineness=3 * goal.fineness)
+    if not insist:
+        return misses[0]
+    best = min(misses, key=lambda miss: miss.overshoot.upper)
+    raise ToleranceNotMet(f"{_shortfall(best, best.error.upper, overshoot, at_floor=False)}, or a wider layer", best)
+
+
+def _is_calm(built: Built, overshoot: Fraction) -> bool:
+    return built.relative_overshoot is None or built.relative_overshoot.upper <= overshoot
 
 
 def _meets(built: Built, tolerance: Fraction, overshoot: Fraction) -> bool:
-    relative = built.relative_overshoot
-    return built.error.upper <= tolerance and (relative is None or relative.upper <= overshoot)
+    return built.error.upper <= tolerance and _is_calm(built, overshoot)
 
 
 def _searched(problem: Problem, goal: Goal) -> Fit:
