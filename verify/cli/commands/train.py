@@ -74,6 +74,7 @@ def _fields(trained: "Trained", read: "Columns", out: Path | None) -> list[tuple
     fields.append(("training MSE", f"{trained.train_mse:.3g}"))
     if trained.held_out_mse is not None:
         fields.append(("held-out MSE", f"{trained.held_out_mse:.3g}"))
+    fields += [("remark", remark) for remark in trained.remarks]
     return [*fields, ("saved", out or "no; give --out to keep the network")]
 
 
