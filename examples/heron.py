@@ -61,13 +61,13 @@ def from_above(n, a):
 @must_refute(ratio=3)
 @forall(n=integers(0), a=reals(1))
 def halving(n, a, *, ratio=2):
-    """Each step at least halves the error, however poor the start."""
+    """After $n$ steps the error is at most $2^{-n}$ times the first, however poor the start."""
     x = approximation(n, a)
     gap = x - sqrt(a)
     return by_induction(n, gap <= (a - sqrt(a)) / ratio**n, from_above.at(), error.at(x=x), gap**2 / (2 * x) <= gap / 2)
 
 
-@paper.claim("theorem/convergence", uses=[from_above, halving])
+@paper.claim("theorem/statement", uses=[from_above, halving])
 @must_refute(root=cbrt)
 @forall(a=reals(1))
 def convergence(a, *, root=sqrt):
@@ -84,17 +84,17 @@ def convergence(a, *, root=sqrt):
 @must_refute(two=3)
 @forall(n=integers(0), a=reals(1))
 def quadratic(n, a, *, two=2):
-    """Near the root, each step doubles the number of correct digits."""
+    """The next error is at most the square of this one, over twice the root."""
     x, following = approximation(n, a), approximation(n + 1, a)
     bound = (x - sqrt(a)) ** 2 / (two * sqrt(a))
     return because(between(0, following - sqrt(a), bound), from_above.at(), error.at(x=x))
 
 
 @paper.claim("example/root-of-two")
-@must_refute(base=11)
+@must_refute(base=6)
 @for_each(n=range(3, 7))
 def root_of_two(n, *, base=4):
-    r"""The first iterates for $\sqrt{2}$."""
+    r"""For $\sqrt{2}$, iterates 3 to 6 exceed the root by less than $4^{-2^n}$."""
     return approximation(n, 2) - sqrt(2) < Rational(1, base ** (2**n))
 
 

@@ -14,6 +14,10 @@ from verify.claims.results import ClaimResult, ExhibitResult, Results, weakest
 from verify.verdict import Verdict
 
 KINDS = {"erratum": "False as printed", "gap": "Gap", "wording": "Wording", "sharper": "Sharper"}
+STEPS_MEANING = "each listed step is proved; the result as a whole is not, or only from unchecked assumptions"
+_AS_STATED, _STEPS = "Proved as stated", "Only steps proved"
+_ON_INSTANCES, _ON_SAMPLES, _FALSE = "Certified on listed instances only", "Only tested on samples", "False as printed"
+_REACHES = {Verdict.CERTIFIED: _ON_INSTANCES, Verdict.TESTED: _ON_SAMPLES}
 
 
 def anchor(id: str) -> str:
@@ -27,6 +31,32 @@ def summary(claim: Claim) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def premises(claim: Claim) -> set[Claim]:
+    """The claim and all that it rests on."""
+    found, waiting = {claim}, [claim]
+    while waiting:
+        further = set(waiting.pop().uses) - found
+        found |= further
+        waiting += further
+    return found
+
+
+def invoked(result: ClaimResult) -> list[Claim]:
+    """The premises from which its checked argument deduces it. The rest of ``uses`` only cap its verdict."""
+    is_rigorous = result.evidence.verdict in (Verdict.PROVED, Verdict.CERTIFIED)
+    return [used for used in result.claim.uses if is_rigorous and used.id in result.evidence.invoked]
+
+
+def relatives(result: ClaimResult) -> list[tuple[str, list[Claim]]]:
+    deduced = invoked(result)
+    kinds = {
+        "Deduced from": deduced,
+        "Capped by": [used for used in result.claim.uses if used not in deduced],
+        "Background": list(result.claim.background),
+    }
+    return [(label, claims) for label, claims in kinds.items() if claims]
 
 
 @dataclass(frozen=True)
@@ -53,14 +83,48 @@ class Section:
         return own or [result for result in self.claims if result.claim.kind != "erratum"]
 
     @property
+    def statement(self) -> ClaimResult | None:
+        """The claim that is the whole result, if there is one."""
+        return next((it for it in self.claims if it.claim.id in (f"{self.id}/statement", self.id)), None)
+
+    @property
     def verdict(self) -> Verdict | None:
-        return weakest(self.steps) if self.steps else None
+        """Its statement's, or else that of its weakest step. A step that fails is never hidden."""
+        if not self.steps:
+            return None
+        lowest, whole = weakest(self.steps), self.statement
+        return whole.verdict if whole and whole in self.steps and lowest.holds else lowest
+
+    @property
+    def has_only_steps_proved(self) -> bool:
+        whole = self.statement
+        is_stated = whole and whole in self.steps and not any(it.assumes for it in premises(whole.claim))
+        return self.verdict is Verdict.PROVED and not is_stated
+
+    @property
+    def label(self) -> str:
+        """Its verdict in words."""
+        return "" if self.verdict is None else f"{'steps ' * self.has_only_steps_proved}{self.verdict}"
+
+    @property
+    def standing(self) -> str:
+        """How far the checks go towards the result as its source states it, when none has failed."""
+        if self.verdict is None or (self.statement and self.statement.claim.kind == "erratum"):
+            return _FALSE
+        if self.verdict is Verdict.PROVED and not self.has_only_steps_proved:
+            is_corrected = any(self.statement and it.claim.corrected is self.statement.claim for it in self.claims)
+            return "Proved once corrected" if is_corrected else _AS_STATED
+        if all(step.evidence.verdict is Verdict.PROVED for step in self.steps) and self.verdict is not Verdict.TESTED:
+            # It has no instances of its own, whatever verdict it inherits.
+            return ", given ".join([_STEPS, *filter(None, [" and ".join(map(self.paper.heading, self.assumed))])])
+        return _REACHES[self.verdict]
 
     @property
     def basis(self) -> str:
         counts = Counter(result.verdict for result in self.steps)
         parts = [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]]
-        return ", ".join([*parts, *(f"given {self.paper.heading(result)}" for result in self.assumed)])
+        parts += [f"given {self.paper.heading(result)}" for result in self.assumed]
+        return f"{plural(len(self.steps), 'claim')}: {', '.join(parts)}" if parts else ""
 
     @property
     def assumed(self) -> list[str]:
@@ -129,24 +193,48 @@ class Outline:
         """Those that came out as expected."""
         return [result for result in self.results.claims if result.claim.kind in kinds and not result.exit_code]
 
+    def has(self, claim: Claim) -> bool:
+        return any(result.claim is claim for result in self.results.claims)
+
     @property
     def headline(self) -> str:
-        main = [section for chapter in self.chapters for section in chapter.main]
-        if self.problems:
-            count = len(self.problems)
-            return (
-                f"{plural(count, 'claim')} of {len(self.results.claims)} {'needs' if count == 1 else 'need'} attention."
-            )
-        return "The main theorems hold." if main else "Every claim came out as expected."
+        return " ".join(self.headlines)
+
+    @property
+    def headlines(self) -> list[str]:
+        """What went wrong, or else how far each main result was checked, in sentences."""
+        total = len(self.results.claims)
+        if count := len(self.problems):
+            return [f"{plural(count, 'claim')} of {total} {'needs' if count == 1 else 'need'} attention."]
+        chapters, standings = self.chapters, dict[str, list[str]]()
+        for chapter in chapters:
+            source = f" ({chapter.paper.prefix or chapter.paper.title})" * (chapter is not chapters[0])
+            for section in chapter.main:
+                standings.setdefault(section.standing, []).append(section.heading + source)
+        if not standings:
+            words = {Verdict.PROVED: "proved", Verdict.REFUTED: _FALSE, **_REACHES}
+            counts = ", ".join(f"{count} {words[verdict].lower()}" for verdict, count in self.tally)
+            return [f"{plural(total, 'claim')}: {counts}." if total else "No claim was checked."]
+        order = [_FALSE, _AS_STATED, "Proved once", _ON_INSTANCES, _STEPS, _ON_SAMPLES]
+        lines = [f"{it}: {', '.join(standings[it])}." for start in order for it in standings if it.startswith(start)]
+        main = [section for chapter in chapters for section in chapter.main]
+        is_complete = len(main) == sum(len(chapter.paper.main) for chapter in chapters)
+        is_clean = all(it.claim.kind != "erratum" for section in main for it in section.claims)
+        return ["No main result is refuted."] * (is_complete and is_clean) + lines
 
     @property
     def standfirst(self) -> str:
         sentences = []
+        if broken := sum(bool(made.failure) for made in self.results.exhibits):
+            sentences.append(f"{plural(broken, 'exhibit')} could not be made.")
         if errata := self.of_kind("erratum"):
-            verb = "is" if len(errata) == 1 else "are"
-            sentences.append(f"{plural(len(errata), 'statement')} {verb} false as printed")
-            corrected = all(self.results[it.claim.corrected.id].verdict.holds for it in errata if it.claim.corrected)
-            sentences[-1] += ", each with a correction that holds." if corrected else "."
+            is_one = len(errata) == 1
+            sentence = f"{plural(len(errata), 'statement')} {'is' if is_one else 'are'} false as printed"
+            corrections = [self.results[it.claim.corrected.id].verdict for it in errata if it.claim.corrected]
+            if all(verdict.holds for verdict in corrections):
+                verdicts = " or ".join(str(verdict) for verdict in Verdict if verdict in corrections)
+                sentence += f", {'' if is_one else 'each '}with a correction that is {verdicts}"
+            sentences.append(f"{sentence}.")
         if sharper := self.of_kind("sharper"):
             sentences.append(
                 f"{plural(len(sharper), 'claim')} {'is' if len(sharper) == 1 else 'are'} sharper than printed."

@@ -31,10 +31,13 @@ def _templates() -> Environment:
         anchor=outline.anchor,
         summary=outline.summary,
         facts=outline.facts,
+        relatives=outline.relatives,
         rerun=outline.rerun_command,
         form=lambda exhibit: type(exhibit).__name__,
     )
-    environment.globals.update(Verdict=Verdict, KINDS=outline.KINDS, graph=graph, figure_file=_figure_file)
+    environment.globals.update(
+        Verdict=Verdict, KINDS=outline.KINDS, STEPS_MEANING=outline.STEPS_MEANING, graph=graph, figure_file=_figure_file
+    )
     return environment
 
 

@@ -24,8 +24,8 @@ def _console() -> Console:
     return console
 
 
-def _verdict(verdict: Verdict | None) -> Text:
-    return Text() if verdict is None else Text(str(verdict), style=_COLOURS[verdict])
+def _verdict(verdict: Verdict | None, label: str = "") -> Text:
+    return Text() if verdict is None else Text(label or str(verdict), style=_COLOURS[verdict])
 
 
 def _readable(text: str) -> str:
@@ -55,7 +55,7 @@ def print_summary(results: Results) -> None:
     listed = list(results.claims)
     if len(listed) > _MOST_LISTED:
         sections = [section for chapter in outline.chapters for section in chapter.sections if section.steps]
-        _print_rows(((_verdict(section.verdict), section.id, section.basis) for section in sections), 3)
+        _print_rows(((_verdict(it.verdict, it.label), it.id, it.basis) for it in sections), 3)
         console.print()
         listed = [result for result in listed if result.exit_code or result.claim.kind == "erratum"]
     rows = [(_verdict(result.verdict), result.claim.id, _remark(result)) for result in listed]
