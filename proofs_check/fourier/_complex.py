@@ -67,4 +67,4 @@ def _sum(terms: Iterable[Complex]) -> Complex:
 
 
 def _products(*pairs: tuple[Expr, Expr]) -> Expr:
-    return total(b if a is ONE else a if b is ONE else a * b for a, b in pairs if ZERO not in (a, b))
+    return total(b if a is ONE else a if b is ONE else a * b for a, b in pairs if a is not ZERO and b is not ZERO)

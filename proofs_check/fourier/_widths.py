@@ -76,13 +76,13 @@ def is_least_depth(f: str, m: int, L: int) -> Statement:
 
 
 def is_width_term_alone(f: str, m: int, W: int, L: int) -> Statement:
-    return abs(error(f, m, W, L) / width_term(f, m, W) - 1) <= 0.01
+    return abs(error(f, m, W, L) / width_term(f, m, W) - 1) <= Rational("0.01")
 
 
 def has_slope(f: str, m: int, L: int, offset: ExprLike) -> Statement:
     """Over the figure's last octave, to within 0.03 of -(m + offset)."""
     slope = log(error(f, m, WIDTHS[-1], L) / error(f, m, WIDTHS[-2], L)) / log(2)
-    return abs(slope + (m + as_expr(offset))) <= 0.03
+    return abs(slope + (m + as_expr(offset))) <= Rational("0.03")
 
 
 def falls_like_power(f: str, m: int, W: int, power: int) -> Statement:

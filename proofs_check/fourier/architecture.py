@@ -12,6 +12,7 @@ from verify import (
     Enclosure,
     Eq,
     Expr,
+    ExprLike,
     Min,
     Rational,
     Statement,
@@ -69,12 +70,13 @@ WEIGHTS = {
 Branch = list[tuple[int, int, int]]
 
 
-@paper.claim("architecture/recursion", uses=[complex_form], covers=["(1)", "(2)", "Figure 1"])
+@paper.claim("architecture/recursion", background=[complex_form], covers=["(1)", "(2)", "Figure 1"])
 @must_refute(skip=0)
 @for_each(weights=WEIGHTS)
 @forall(x=reals(), y=reals())
 def recursion(weights: tuple[Branch, Branch], x: Expr, y: Expr, *, skip: int = 1) -> Statement:
-    """The suite's layers and networks compute the complex recursion that opens Section 2.
+    """For two listed sets of weights, the suite's layers and a network of depth 2 compute the complex recursion that
+    opens Section 2.
 
     Here $g$ and $h$ are the real parts of the complex sums, and $y$ is any previous output.
     """
@@ -143,9 +145,10 @@ DENSITIES = {"1/2": "1/2", "(2 + omega)/4": "(2 + omega)/4", "3 (1 + omega^2)/8"
 @for_each(transform=TRANSFORM_PAIRS, density=DENSITIES)
 @forall(x=positive(), W=integers(1))
 def estimator_unbiased(transform: tuple[str, str], density: str, x: Expr, W: Expr, *, terms_share: int = 1) -> Argument:
-    """The mean of the estimator (6) is the real part of the integral (5), for any number $W$ of terms.
+    """For the listed transforms and densities on $[-1, 1]$, the mean of the estimator (6) is the real part of the
+    integral (5), for any number $W$ of terms.
 
-    Checked exactly for the listed transforms and densities on $[-1, 1]$. Both sides are even in $x$.
+    Checked exactly for $x > 0$. Both sides are even in $x$.
     """
     spectrum, p = named(r"\hat f", parse(transform[0]), omega), named("p_1", parse(density), omega)
     term = terms_share * spectrum * wave(omega * x).real / (W * p)
@@ -158,19 +161,19 @@ def estimator_unbiased(transform: tuple[str, str], density: str, x: Expr, W: Exp
 @must_refute(slack=2)
 @forall(a=reals(0), M=positive(), p=positive())
 def best_density(a: Expr, M: Expr, p: Expr, *, slack: int = 1) -> Statement:
-    r"""The variance bound $\int |\hat f|^2 / p_1$ is least when $p_1$ is proportional to $|\hat f|$.
+    r"""The pointwise step towards the best density: $a^2/p \ge 2aM - M^2 p$, with equality only at $p = a/M$.
 
-    Here $a = |\hat f(\omega)|$, $p = p_1(\omega)$ and $M = \int |\hat f|$. The right side integrates to
-    $2M^2 - M^2 = M^2$ for every density, and the two sides meet only where $p = a/M$.
+    Here $a = |\hat f(\omega)|$, $p = p_1(\omega)$ and $M = \int |\hat f|$. Integrating, which is not checked, shows
+    that the variance bound $\int |\hat f|^2 / p_1$ is least when $p_1$ is proportional to $|\hat f|$.
     """
     tangent = 2 * a * M - M**2 * p
     return And(a**2 / p >= tangent, Eq(a**2 / p - tangent, slack * (a - M * p) ** 2 / p))
 
 
-@paper.claim("architecture/estimator-variance", uses=[best_density])
-@must_refute(power=2)
+@paper.claim("architecture/estimator-variance", background=[best_density])
+@must_refute(factor=Rational(5, 4))
 @for_each(transform=TRANSFORM_PAIRS)
-def estimator_variance(transform: tuple[str, str], *, power: int = 1) -> Statement:
+def estimator_variance(transform: tuple[str, str], *, factor: ExprLike = 1) -> Statement:
     r"""For the listed transforms, each of three densities has a larger variance bound than $p_1^* \propto |\hat f|$.
 
     The densities are those of the unbiased estimator, and the integrals are certified. That of $p_1^*$ is
@@ -186,7 +189,7 @@ def estimator_variance(transform: tuple[str, str], *, power: int = 1) -> Stateme
         measured(rf"\int |\hat f|^2 / p_{{1,{index}}}", modulus**2 / parse(density))
         for index, density in enumerate(DENSITIES.values(), 1)
     ]
-    return And(*(power * mass**2 < bound for bound in bounds))
+    return And(*(factor * mass**2 < bound for bound in bounds))
 
 
 @define(r"\hat f")
@@ -195,7 +198,7 @@ def hat_transform(omega: Expr) -> Expr:
 
 
 @paper.claim("architecture/hat-transform", covers="(30)")
-@must_refute(envelope=Rational(1, 2))
+@must_refute(envelope=Rational(7, 10))
 @forall(omega=positive())
 def hat_has_a_transform(omega: Expr, *, envelope: Expr | int = 1) -> Argument:
     r"""The transform of the hat (30) is even, never negative, and under the integrable $1/(1 + \omega^2)$."""
@@ -207,44 +210,47 @@ def hat_has_a_transform(omega: Expr, *, envelope: Expr | int = 1) -> Argument:
 
 
 @paper.claim("architecture/jump-forbids-inversion", cites="dominated convergence", covers="(5)")
-@must_refute(cap=3)
+@must_refute(cap=Rational(39, 10))
 @forall(theta=reals())
-def jump_forbids_inversion(theta: Expr, *, cap: int = 4) -> Statement:
-    r"""A target with a jump in value has no representation (5).
+def jump_forbids_inversion(theta: Expr, *, cap: ExprLike = 4) -> Statement:
+    r"""A chord of the unit circle is no longer than its arc, or than 2: one step towards the continuity of (5).
 
-    With $\theta = \omega (x - y)$, the left side is $|e^{i \omega x} - e^{i \omega y}|^2$. It is bounded and tends to 0
-    with $x - y$, so an integrable $\hat f$ makes the integral (5) continuous.
+    With $\theta = \omega (x - y)$, the left side is $|e^{i \omega x} - e^{i \omega y}|^2$. That an integrable $\hat f$
+    then makes (5) continuous, and so rules out a jump in value, takes dominated convergence and is not checked.
     """
     return (1 - cos(theta)) ** 2 + sin(theta) ** 2 <= Min(theta**2, cap)
 
 
-@paper.erratum(
-    "architecture/no-inversion", corrected=jump_forbids_inversion, uses=[hat_has_a_transform], cites="Fourier inversion"
+@paper.wording(
+    "architecture/no-inversion",
+    uses=[hat_has_a_transform],
+    background=[jump_forbids_inversion],
+    cites="Fourier inversion",
 )
-@forall(B=integers(2))
-def no_inversion_as_printed(B: Expr) -> Statement:
-    r"""Section 2 says that its targets lack a pointwise inverse transform, but the continuous hat (30) has one.
+@must_refute(most=Rational("0.98"))
+def no_inversion(*, most: ExprLike = Fraction("1.05")) -> Statement:
+    r"""In Section 2, "such functions lack" a pointwise inverse transform means those with a jump in value. The
+    transform of the continuous hat (30), which is in the same class, has a finite mass.
 
-    The hat could only lack one if the mass of its transform passed every bound $B$. That mass is 1; it is enclosed here
-    by a certified integral over $1/100 \le |\omega| \le 50$ and by $1/(1 + \omega^2)$ elsewhere. The sentence is right
-    if "such functions" means those with a jump in value, and no theorem depends on it.
+    The sentence follows the mention of a discontinuity, and no theorem depends on it. The mass is enclosed by a
+    certified integral over $1/100 \le |\omega| \le 50$ and by $1/(1 + \omega^2)$ elsewhere.
     """
     near, far = Fraction(1, 100), 50
     middle = measure.integral(2 * hat_transform(parse("x")), on=f"[{near}, {far}]", digits=6)
     rest = enclose(2 * (atan(near) + pi / 2 - atan(far)))
-    return enclosed(r"\int |\hat f|", Enclosure(middle.lower, middle.upper + rest.upper)) >= B
+    return enclosed(r"\int |\hat f|", Enclosure(middle.lower, middle.upper + rest.upper)) <= most
 
 
-@paper.gap("architecture/infinite-mass", uses=[jump_forbids_inversion], cites="Carleson-Hunt")
-@must_refute(loss=1)
+@paper.gap("architecture/infinite-mass", background=[jump_forbids_inversion], cites="Carleson-Hunt")
+@must_refute(loss=Rational(7, 4))
 @forall(omega=reals(3))
-def infinite_mass(omega: Expr, *, loss: int = 2) -> Argument:
-    r"""With a jump in value, $|\hat f|$ has no finite mass, so no density is proportional to it.
+def infinite_mass(omega: Expr, *, loss: ExprLike = 2) -> Argument:
+    r"""For one target with a jump, $|\hat f(\omega)| \ge 1/(4\pi\omega)$ from $\omega = 3$ on, so no density is
+    proportional to $|\hat f|$.
 
-    A finite mass would make the target continuous. The statement is an example: for $f = (1 - t)^2$ on $(0, 1)$ and 0
-    elsewhere, its integral is $-2\pi \Im \hat f(\omega)$. Almost-everywhere inversion therefore does not by itself
-    justify sampling from $p_1^*$: the frequencies need a cut-off, which finitely many training points supply. The
-    theorems do not use sampling.
+    The target is $(1 - t)^2$ on $(0, 1)$ and 0 elsewhere, and the integral is $-2\pi \Im \hat f(\omega)$. Section 2
+    grants that $\hat f$ may not be integrable, and appeals to inversion almost everywhere. Sampling from $p_1^*$ then
+    also needs a cut-off in frequency. The theorems do not use sampling.
     """
     sine_part = integral((1 - t) ** 2 * sin(omega * t), t, 0, 1)
     closed_form = 1 / omega - 2 * (1 - cos(omega)) / omega**3

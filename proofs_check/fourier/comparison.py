@@ -33,10 +33,10 @@ def beats_series(f: str, *, rivals: tuple[str, ...] = ("series", "filter")) -> S
 
 
 @paper.claim("comparison/fitting-pays")
-@must_refute(gain=10**9)
+@must_refute(gain=10**5)
 @for_each(f=TARGETS)
 def fitting_pays(f: str, *, gain: int = 1000) -> Statement:
-    """With as many parameters, a fitted last layer is a thousand times more accurate than the paper's construction."""
+    """With as many parameters, a fitted last layer is over a thousand times more accurate than the construction."""
     return gain * error(f, "network") < error(f, "construction")
 
 

@@ -1,6 +1,7 @@
 """Corollary 1: spectral convergence for piecewise smooth targets. Every step is algebra, given Theorem 3."""
 
-from proofs_check.fourier import paper
+from proofs_check._planting import only
+from proofs_check.fourier import paper, theorem_3
 from proofs_check.fourier._examples import HALF
 from verify import (
     And,
@@ -31,7 +32,7 @@ def order_for(p: Expr) -> Expr:
 
 
 @paper.claim("corollary-1/order", covers="Corollary 1")
-@must_refute(slack=HALF)
+@must_refute(slack=Rational(9, 10), **only(p=Rational(11, 20)))
 @forall(p=positive())
 def order(p: Expr, *, slack: Expr | int = 1) -> Argument:
     """The order chosen for the rate $p$ is one that Theorem 3 allows, and lies within 1 of $p + 1/2$."""
@@ -54,7 +55,7 @@ def width(p: Expr, N: Expr, *, least: int = 5) -> Argument:
 
 
 @paper.claim("corollary-1/exponent", covers="Corollary 1")
-@must_refute(margin=0)
+@must_refute(margin=Rational(2, 5))
 @forall(p=positive(), m=integers(1), W=integers(1))
 def exponent(p: Expr, m: Expr, W: Expr, *, margin: Expr | int = HALF) -> Argument:
     """The width term of Theorem 3 is at most $W^{-p}$."""
@@ -62,7 +63,7 @@ def exponent(p: Expr, m: Expr, W: Expr, *, margin: Expr | int = HALF) -> Argumen
 
 
 @paper.claim("corollary-1/width-to-modes", covers="Corollary 1")
-@must_refute(spare=2)
+@must_refute(spare=2, **only(p=1, m=1, N=5))
 @forall(p=positive(), m=integers(1), N=integers(1))
 def width_to_modes(p: Expr, m: Expr, N: Expr, *, spare: int = 1) -> Argument:
     """The displayed chain from $W^{-p}$ to $(2m+3)^p N^{-p}$, link by link."""
@@ -105,12 +106,20 @@ def width_term(p: Expr, W: Expr, *, extra: int = 0) -> Argument:
 
 
 @paper.claim(
-    "corollary-1/spectral-bound", uses=[order, width, constant, width_term], assumes="Theorem 3", covers="Corollary 1"
+    "corollary-1/spectral-bound",
+    uses=[order, width, constant, width_term, theorem_3.bound],
+    assumes="Theorem 3",
+    covers="Corollary 1",
 )
-@must_refute(share=Rational(1, 2))
+@must_refute(share=Rational(4, 5), **only(p=Rational(1, 100), N=6, L=1))
 @forall(p=positive(), N=integers(1), L=integers(1), C=positive())
 def spectral_bound(p: Expr, N: Expr, L: Expr, C: Expr, *, share: Expr | int = 1) -> Argument:
-    """The bound (25) with constant $C = C'_m$ is at most the corollary's, with $C_p = C'_m (2p+6)^p$."""
+    """The last step: the right side of (25) with constant $C = C'_m$ is at most the corollary's, with
+    $C_p = C'_m (2p+6)^p$.
+
+    This inequality is proved. The corollary also needs (25) itself for every $W$ and $L$, so the verdict is Theorem
+    3's.
+    """
     m, factor = order_for(p), (2 * p + 6) ** p
     W, depth_term = named("W", N - 2 * (m + 1)), 2 ** (-L / 2)
     d, w, n, F = symbols("d w n F")
@@ -137,16 +146,17 @@ def spectral_bound(p: Expr, N: Expr, L: Expr, C: Expr, *, share: Expr | int = 1)
 @forall(p=positive(), m=integers(1), C=reals(1))
 def network_per_rate(p: Expr, m: Expr, C: Expr, *, excess: int = 1) -> Argument:
     """Corollary 1 picks another network for each $p$, whereas Section 1 defines spectral convergence for one sequence.
+    The bound (25) of one order does not give every rate.
 
-    No fixed order $m$ serves every rate: for $p > m - 1/2$ its width term passes $C W^{-p}$, whatever $C$ is. The gap
-    closes if, at each $N$ and $L$, one takes the best of the finitely many orders that fit.
+    For $p > m - 1/2$ its width term passes $C W^{-p}$, whatever $C$ is. Taking the best of the finitely many orders
+    that fit, at each $N$ and $L$, would close the gap.
     """
     W = named("W", exp(log(C + excess) / (p - m + HALF)))
     return because(Implies(p > m - HALF, W ** (-m + HALF) > C * W**-p))
 
 
 @paper.claim("corollary-1/exponential-is-spectral")
-@must_refute(discount=3)
+@must_refute(discount=Rational(14, 5))
 @forall(p=positive(), rho=open_interval(1, None), N=integers(1))
 def exponential_is_spectral(p: Expr, rho: Expr, N: Expr, *, discount: Expr | int = E) -> Argument:
     """Section 1 calls spectral convergence the weaker notion. An exponential rate does give every algebraic one."""

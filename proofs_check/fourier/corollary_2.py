@@ -1,6 +1,6 @@
 """Corollary 2: the depth and width that reach a tolerance. Every step is algebra, given Theorem 3."""
 
-from proofs_check.fourier import paper
+from proofs_check.fourier import paper, theorem_3
 from proofs_check.fourier._examples import HALF
 from verify import (
     And,
@@ -8,6 +8,7 @@ from verify import (
     Expr,
     Implies,
     Max,
+    Rational,
     Statement,
     because,
     ceil,
@@ -57,13 +58,14 @@ def chosen_width(C: Expr, eps: Expr, m: Expr) -> Expr:
     return named("W", ceil(least_width(C, eps, m)))
 
 
-@paper.claim("corollary-2/tolerance", uses=[depth, width], assumes="Theorem 3", covers="Corollary 2")
-@must_refute(share=HALF)
+@paper.claim("corollary-2/tolerance", uses=[depth, width, theorem_3.bound], assumes="Theorem 3", covers="Corollary 2")
+@must_refute(share=Rational(99, 100))
 @forall(C=positive(), eps=positive(), m=integers(1))
 def tolerance(C: Expr, eps: Expr, m: Expr, *, share: Expr | int = 1) -> Argument:
-    """With the least whole depth and width that do so, the right side of (25) is within the tolerance.
+    """The last step: with the least whole depth and width that do so, the right side of (25) is within the tolerance.
 
-    The coefficients are bounded by the $D_m$ of Theorem 3, which depends on neither.
+    This inequality is proved. The corollary also needs (25) itself for every $W$ and $L$, so the verdict is Theorem
+    3's. Its bound on the coefficients is not checked here.
     """
     L, W = chosen_depth(C, eps), chosen_width(C, eps, m)
     return because(

@@ -49,10 +49,10 @@ def equal_counts(L: int, *, extra: int = 0) -> Statement:
 
 
 @paper.claim("figure-3/no-oscillation", uses=[monotone, no_overshoot], covers="Figure 3")
-@must_refute(top=0.999)
+@must_refute(top=Rational("0.999"))
 @for_each(L=DEPTHS)
 @forall(a=closed(-1, 1), b=closed(-1, 1))
-def no_oscillation(a: Expr, b: Expr, L: int, *, top: float = 1) -> Argument:
+def no_oscillation(a: Expr, b: Expr, L: int, *, top: ExprLike = 1) -> Argument:
     """Both networks rise monotonically, with neither overshoot nor undershoot."""
     rises = Implies(a < b, network(L, a) < network(L, b))
     return because(rises & between(-1, network(L, a), top), monotone.at(l=L), no_overshoot.at(l=L, x=a))
@@ -65,11 +65,11 @@ def gibbs_value(*, digits: str = "1.178979744472167") -> Statement:
     return between(Rational(digits), gibbs_constant(), Rational(digits) + Rational("1e-15"))
 
 
-@paper.claim("figure-3/gibbs-overshoot", uses=[gibbs_value], covers="Figure 3")
+@paper.claim("figure-3/gibbs-overshoot", background=[gibbs_value], covers="Figure 3")
 @must_refute(divisor=13)
 @for_each(L=wider((*DEPTHS, 60), thorough=range(3, 41)))
 def gibbs_overshoot(L: int, *, divisor: int = 11) -> Statement:
-    """More terms do not remove the series' overshoot: its peak closes in on the Gibbs constant from above."""
+    """At the listed $L$ the series' peak is above the Gibbs constant, by at most $1/(11 L^2)$."""
     peak = enclosed(rf"\max \tilde f_{{{L}}}", measure.supremum(sine_series(L), digits=9))
     return between(gibbs_constant(), peak, gibbs_constant() + Rational(1, divisor * L**2))
 

@@ -55,7 +55,7 @@ def sharp_constant(p: int) -> Expr:
 @must_refute(lag=5)
 @for_each(L=wider(DEPTHS, thorough=range(21, 29)))
 def exponential_rate(L: int, *, lag: int = 4) -> Statement:
-    """Each layer halves the network's $L^1$ error, which is just under $K_1 2^{-L}$."""
+    """At the listed depths the network's $L^1$ error is just under $K_1 2^{-L}$, so each layer about halves it."""
     return between(sharp_constant(1) - Rational(lag) ** -L, scaled_error(L, 1), sharp_constant(1))
 
 
@@ -63,9 +63,11 @@ def exponential_rate(L: int, *, lag: int = 4) -> Statement:
 @must_refute(growth=3 / pi**2)
 @for_each(L=wider(DEPTHS, thorough=(30, 40, 60)))
 def algebraic_rate(L: int, *, growth: Expr = 4 / pi**2) -> Statement:
-    r"""The series' $L^1$ error falls only like $(\log L)/L$: $L$ times it exceeds $(4/\pi^2) \log L$ by 0.8 to 1."""
+    r"""At the listed $L$ the series' $L^1$ error goes like $(\log L)/L$: $L$ times it exceeds $(4/\pi^2) \log L$ by 0.8
+    to 1.
+    """
     error = enclosed(rf"\|\operatorname{{sgn}} - \tilde f_{{{L}}}\|_1", series_error(L))
-    return between(0.8, L * error - growth * log(L), 1)
+    return between(Rational("0.8"), L * error - growth * log(L), 1)
 
 
 @paper.sharper("figure-4/sharp-constants", uses=[theorem_1.sharp_constant], covers="(14)")

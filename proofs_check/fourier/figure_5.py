@@ -1,12 +1,25 @@
 """Figure 5: target (29) by the network of Theorem 3 and by a Fourier series with as many terms."""
 
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._curves import BLUE, RED, network_curve, target_curve
 from proofs_check.fourier._examples import JUMP, norm
 from proofs_check.fourier._localisation import error_beyond, layer_widths, neuron_total, printed_count
-from verify import Eq, Figure, Panel, Statement, as_expr, between, enclosed, for_each, fourier, must_refute
+from verify import (
+    Eq,
+    ExprLike,
+    Figure,
+    Panel,
+    Rational,
+    Statement,
+    between,
+    enclosed,
+    for_each,
+    fourier,
+    must_refute,
+)
 
 ORDER = 1
 
@@ -40,11 +53,13 @@ def neuron_count(size: Size, *, mean: int = 1) -> Statement:
 
 
 @paper.claim("figure-5/gibbs-overshoot", covers="Figure 5")
-@must_refute(least=0.091)
+@must_refute(least=Rational("0.091"))
 @for_each(size=SIZES)
-def gibbs_overshoot(size: Size, *, least: float = 0.089) -> Statement:
+def gibbs_overshoot(size: Size, *, least: ExprLike = Fraction("0.089")) -> Statement:
     """With 20 terms and with 30, the series overshoots the unit jump by about 9%."""
-    return between(least, enclosed(r"\operatorname{overshoot}(s)", size.series().overshoot(digits=4)), 0.093)
+    return between(
+        least, enclosed(r"\operatorname{overshoot}(s)", size.series().overshoot(digits=4)), Rational("0.093")
+    )
 
 
 @paper.claim("figure-5/localised", covers="Figure 5")
@@ -53,13 +68,13 @@ def gibbs_overshoot(size: Size, *, least: float = 0.089) -> Statement:
 def localised(size: Size, *, reach: int = 3) -> Statement:
     r"""The error is under 0.02 beyond $3 \cdot 2^{-L}$ from the jump. That of the series is not, even beyond 0.15."""
     near = error_beyond(size.network(), layer_widths(reach, size.L))
-    return between(near, 0.02, error_beyond(size.series(), as_expr(0.15)))
+    return between(near, Rational("0.02"), error_beyond(size.series(), Rational("0.15")))
 
 
 @paper.claim("figure-5/smaller-error", covers="Figure 5")
-@must_refute(gain=2)
+@must_refute(gain=Rational(11, 10))
 @for_each(size=SIZES)
-def smaller_error(size: Size, *, gain: float = 1) -> Statement:
+def smaller_error(size: Size, *, gain: ExprLike = 1) -> Statement:
     """At both sizes the network's $L^2$ error is smaller than the series'."""
     network, series = (
         norm(f"f - {name}", it.error(digits=4)) for name, it in (("F", size.network()), ("s", size.series()))

@@ -1,5 +1,6 @@
 """Figure 6: how the error near the jump of (29) narrows with depth."""
 
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -7,7 +8,21 @@ from proofs_check.fourier import paper
 from proofs_check.fourier._curves import network_curve, target_curve
 from proofs_check.fourier._examples import JUMP
 from proofs_check.fourier._localisation import error_beyond, layer_widths, neuron_total, printed_count
-from verify import Eq, Expr, Figure, Panel, Statement, between, enclosed, for_each, fourier, must_refute, wider
+from verify import (
+    Eq,
+    Expr,
+    ExprLike,
+    Figure,
+    Panel,
+    Rational,
+    Statement,
+    between,
+    enclosed,
+    for_each,
+    fourier,
+    must_refute,
+    wider,
+)
 
 WIDTH, DEPTHS = 10, range(3, 8)
 
@@ -39,33 +54,47 @@ def neuron_count(L: int, *, first: int = 22) -> Statement:
 @must_refute(outer=2)
 @for_each(L=wider((*DEPTHS, 20), thorough=(8, 10, 15, 40)))
 def support_halves(L: int, *, outer: int = 3) -> Statement:
-    r"""The error exceeds 0.02 out to between $2 \cdot 2^{-L}$ and $3 \cdot 2^{-L}$ from the jump.
+    r"""At the listed depths the error exceeds 0.02 out to between $2 \cdot 2^{-L}$ and $3 \cdot 2^{-L}$ from the jump.
 
-    So the region is widest at $L = 3$, shrinks with every layer, and goes on shrinking at greater depths.
+    So the region is widest at $L = 3$, and shrinks with each layer of the figure.
     """
     beyond_outer, beyond_inner = (error_beyond(approximation(L), layer_widths(count, L)) for count in (outer, 2))
-    return between(beyond_outer, 0.02, beyond_inner, strict=True)
+    return between(beyond_outer, Rational("0.02"), beyond_inner, strict=True)
 
 
 @paper.claim("figure-6/support-length", covers="Figure 6")
-@must_refute(ratio=0.45)
+@must_refute(ratio=Rational("0.45"))
 @for_each(L=DEPTHS[:-1])
-def support_length(L: int, *, ratio: float = 0.55) -> Statement:
+def support_length(L: int, *, ratio: ExprLike = Fraction("0.55")) -> Statement:
     """Each further layer about halves the length of the set where the error exceeds 0.02."""
-    return between(0.4, support(L + 1) / support(L), ratio)
+    return between(Rational("0.4"), support(L + 1) / support(L), ratio)
 
 
-@paper.gap("figure-6/overshoot-stays", covers="Figure 6")
+@paper.gap("figure-6/overshoot-fades", covers="Figure 6")
+@must_refute(m=2)
+@for_each(L=(5, 6, 7, 40))
+def overshoot_fades(L: int, *, m: int = 1) -> Statement:
+    """Section 5.3 says that the overshoot of Figure 6 "persists". That is not reproduced at the figure's $m = 1$ and
+    $W = 10$, where it falls from 0.034 at $L = 3$ to 0.0037 at depths 5, 6, 7 and 40. It does persist for $m$ = 2 to 4.
+
+    The overshoot is how far the network leaves the band between $f$ and $f$ carried across the jump. What remains is
+    less than the ripple of the width term, which does not depend on the depth.
+    """
+    ripple = enclosed(r"\|r - R_W\|_\infty", approximation(L, m).width_term(p="inf", digits=3))
+    at_first = between(Rational("0.034"), overshoot(m, DEPTHS[0]), Rational("0.035"))
+    return at_first & between(Rational("0.0037"), overshoot(m, L), Rational("0.0038"), ripple)
+
+
+@paper.claim("figure-6/overshoot-stays", background=[overshoot_fades], covers="Figure 6")
 @must_refute(m=1)
 @for_each(m=(2, 3, 4))
 def overshoot_stays(m: int) -> Statement:
-    """The paper plots $m = 1$, which happens to pass the jump of (29) cleanly. For $m = 2, 3, 4$ the overshoot is still
-    between 0.15 and 0.55 at depth 40.
-
-    That is no lower than at depth 7, and more than the 0.09 of the Fourier series. The paper claims only that the
-    oscillations become narrow, and they do.
+    """For $m = 2, 3, 4$ the overshoot persists, as Section 5.3 says: at depth 40 it is between 0.15 and 0.55, and at
+    least 99% of that at depth 7.
     """
-    return between(0.15, overshoot(m, 40), 0.55) & (overshoot(m, 40) >= 0.99 * overshoot(m, DEPTHS[-1]))
+    return between(Rational("0.15"), overshoot(m, 40), Rational("0.55")) & (
+        overshoot(m, 40) >= Rational("0.99") * overshoot(m, DEPTHS[-1])
+    )
 
 
 @paper.exhibit("figure-6/redrawn")

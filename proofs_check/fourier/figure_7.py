@@ -1,5 +1,7 @@
 """Figure 7: the L2 error for target (29) against the width."""
 
+from fractions import Fraction
+
 from proofs_check.fourier import _widths as widths
 from proofs_check.fourier import paper
 from proofs_check.fourier._examples import JUMP, exact_mse, norm
@@ -8,6 +10,7 @@ from proofs_check.fourier._widths import AMPLE_DEPTH, GRID_POINTS, ORDERS, PAPER
 from verify import (
     Eq,
     Expr,
+    ExprLike,
     Figure,
     Rational,
     Statement,
@@ -34,12 +37,12 @@ def term_count(W: Expr, *, m: int = 4) -> Statement:
 
 
 @paper.claim("figure-7/series-rate", covers="Figure 7")
-@must_refute(power=1)
+@must_refute(power=Rational(51, 100))
 @for_each(W=WIDTHS)
-def series_rate(W: int, *, power: float = 0.5) -> Statement:
-    """The Fourier series $s$ converges algebraically: with $N$ terms its error is close to $\\sqrt{2/N}/\\pi$."""
+def series_rate(W: int, *, power: ExprLike = Fraction("0.5")) -> Statement:
+    r"""At the figure's widths the error of the Fourier series $s$ with $N$ terms is $\sqrt{2/N}/\pi$, to 1%."""
     terms = named("N", SERIES_EXTRA + W)
-    return abs(norm("f - s", widths.series_error(JUMP, W)) / (sqrt(2) / pi * terms**-power) - 1) <= 0.01
+    return abs(norm("f - s", widths.series_error(JUMP, W)) / (sqrt(2) / pi * terms**-power) - 1) <= Rational("0.01")
 
 
 @paper.claim("figure-7/least-depth", covers="Figure 7")
@@ -54,7 +57,7 @@ def least_depth(m: int, *, spare: int = 0) -> Statement:
     return widths.is_least_depth(JUMP, m, (52, 73, 87, 104)[m - 1] + spare)
 
 
-@paper.claim("figure-7/depth-needed", uses=[least_depth], covers="Figure 7")
+@paper.claim("figure-7/depth-needed", background=[least_depth], covers="Figure 7")
 @must_refute(L=PAPERS_DEPTH)
 @for_each(m=ORDERS, W=WIDTHS)
 def depth_needed(m: int, W: int, *, L: int = AMPLE_DEPTH) -> Statement:
@@ -74,9 +77,9 @@ def depth_negligible(m: int, W: int, L: int) -> Statement:
 
 
 @paper.claim("figure-7/grid-misses-layer")
-@must_refute(share=0.01)
+@must_refute(share=Rational("0.01"))
 @for_each(points=wider([GRID_POINTS], thorough=[2000, 4000]))
-def grid_misses_layer(points: int, *, share: float = 0.03) -> Statement:
+def grid_misses_layer(points: int, *, share: ExprLike = Fraction("0.03")) -> Statement:
     """For (29) with $m = 4$, $W = 160$ and $L = 20$, an equispaced grid reports only the width term, $10^8$ times less
     than the true error. No point falls in the layer at the jump."""
     on_grid = sqrt(2 * exact_mse(widths.network(JUMP, WITNESS_M, WITNESS_W).network(20), JUMP, points))
@@ -85,7 +88,7 @@ def grid_misses_layer(points: int, *, share: float = 0.03) -> Statement:
     return (abs(on_grid / width_term - 1) <= share) & (true_error >= Rational(10) ** 8 * on_grid)
 
 
-@paper.claim("figure-7/expected-rate", uses=[depth_needed], covers="Figure 7")
+@paper.claim("figure-7/expected-rate", background=[depth_needed], covers="Figure 7")
 @must_refute(extra=2)
 @for_each(m=ORDERS, W=WIDTHS[:-1])
 def expected_rate(m: int, W: int, *, extra: int = 0) -> Statement:
@@ -93,25 +96,27 @@ def expected_rate(m: int, W: int, *, extra: int = 0) -> Statement:
     return widths.falls_like_power(JUMP, m, W, m + extra)
 
 
-@paper.claim("figure-7/slopes", uses=[depth_needed], covers="Figure 7")
+@paper.claim("figure-7/slopes", background=[depth_needed], covers="Figure 7")
 @must_refute(L=PAPERS_DEPTH)
-@must_refute(offset=1.4)
+@must_refute(offset=Rational("1.4"))
 @for_each(m=ORDERS)
-def slopes(m: int, *, L: int = AMPLE_DEPTH, offset: float = 1.5) -> Statement:
+def slopes(m: int, *, L: int = AMPLE_DEPTH, offset: ExprLike = Fraction("1.5")) -> Statement:
     """At depth 120 the curves end with the slopes $-(m + 3/2)$ that the paper observes."""
     return widths.has_slope(JUMP, m, L, offset)
 
 
 @paper.sharper("figure-7/observed-rate", covers="Figure 7")
 @must_refute(seam=False)
+@must_refute(m=4, W=WIDTHS[0])
 @for_each(m=ORDERS, W=wider((160, 640, 2560), thorough=(320, 1280, 10240)))
 def observed_rate(m: int, W: int, *, seam: bool = True) -> Statement:
-    r"""The observed slope $-m - 3/2$ has a formula: the width term is
-    $\sqrt{(J_0^2 + J_1^2)/(2m+3)}\, \pi^{-m-2} (K - 1/2)^{-m-3/2}$ to a relative $3/K$, where
-    $K = \lfloor W/2 \rfloor + 1$ and $J_0$, $J_1$ are the jumps of the periodic remainder's derivative $g^{(m+1)}$.
+    r"""For (29) at the listed widths, 160 and up, the observed slope $-m - 3/2$ has a formula: the width term is
+    $\sqrt{(J_0^2 + J_1^2)/(2m+3)}\, \pi^{-m-2} (K - 1/2)^{-m-3/2}$ to a relative $3/K$.
 
-    The jumps are at the origin and at the seam. The coefficients of $g$ are about
-    $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$, and the sum of their squares from $K$ on gives the formula.
+    Here $K = \lfloor W/2 \rfloor + 1$, and $J_0$, $J_1$ are the jumps of the periodic remainder's derivative
+    $g^{(m+1)}$ at the origin and at the seam. The coefficients of $g$ are about $|J_0 + (-1)^k J_1| / 2(\pi k)^{m+2}$,
+    and the sum of their squares from $K$ on gives the formula. Small widths can miss it by more, as $m = 4$ does at
+    $W = 10$.
     """
     return widths.follows_asymptote(JUMP, m, W, seam=seam)
 

@@ -1,5 +1,8 @@
 """Lemma 3: each layer at least squares the distance to 1."""
 
+from fractions import Fraction
+
+from proofs_check._planting import only
 from proofs_check.fourier import paper
 from proofs_check.fourier._examples import HALF
 from proofs_check.fourier._iteration import gap_step, orbit, phi
@@ -60,9 +63,9 @@ def taylor_coefficients(e: Expr, *, third: Expr = pi**2) -> Statement:
 
 
 @paper.claim("lemma-3/taylor-form", cites="the intermediate value theorem", covers="Lemma 3")
-@must_refute(reach=HALF / 2)
+@must_refute(reach=Fraction(3, 10))
 @forall(e=left_open(0, 1))
-def taylor_form(e: Expr, *, reach: ExprLike = 1) -> Statement:
+def taylor_form(e: Expr, *, reach: Fraction | int = 1) -> Statement:
     r"""The new distance lies strictly between the values of the Taylor form at the two ends of the range of $\xi$.
 
     So it equals that form for some $\xi \in (0, \pi e)$.
@@ -114,10 +117,10 @@ def lower_bound(e: Expr) -> Argument:
 
 
 @paper.claim("lemma-3/quadratic-bound", uses=[lower_bound, lower_branch, upper_branch], covers="Lemma 3")
-@must_refute(power=2.01)
+@must_refute(power=Rational("2.01"), **only(e=Rational("0.995")))
 @forall(e=closed(0, 1))
-def quadratic_bound(e: Expr, *, power: float = 2) -> Argument:
-    """One layer at least squares the distance to 1. Both ends of the interval give equality."""
+def quadratic_bound(e: Expr, *, power: ExprLike = 2) -> Argument:
+    """One layer at least squares the distance to 1."""
     from_branches = when(e <= HALF, lower_branch.at()), when(e > HALF, upper_branch.at())
     return because(between(0, gap_step(e), e**power), lower_bound.at(), *from_branches)
 
@@ -132,13 +135,21 @@ def gap_range(l: Expr, y: Expr) -> Argument:
 
 
 @paper.claim("lemma-3/induction", uses=[gap_recursion, quadratic_bound, gap_range], covers=["Lemma 3", "(20)"])
-@must_refute(rate=2.5)
+@must_refute(rate=Rational("2.5"))
 @forall(l=integers(1), y=closed(0, 1))
-def doubly_exponential(l: Expr, y: Expr, *, rate: float = 2) -> Argument:
+def doubly_exponential(l: Expr, y: Expr, *, rate: ExprLike = 2) -> Argument:
     """The estimate (20), for every depth and every start."""
     gap, bound = 1 - orbit(l, y), (1 - y) ** (rate ** (l - 1))
     step = gap_range.at(), gap_recursion.at(e=gap), quadratic_bound.at(e=gap), gap**2 <= bound**2
     return by_induction(l, abs(gap) <= bound, *step)
+
+
+@paper.claim("lemma-3/statement", uses=[doubly_exponential])
+@must_refute(lag=0)
+@forall(l=integers(1), y=closed(0, 1))
+def statement(l: Expr, y: Expr, *, lag: int = 1) -> Argument:
+    """The lemma as stated."""
+    return because(abs(1 - orbit(l, y)) <= (1 - y) ** (2 ** (l - lag)), doubly_exponential.at())
 
 
 @paper.sharper("lemma-3/cubic-rate", uses=[gap_recursion, cubic_bound, gap_range])

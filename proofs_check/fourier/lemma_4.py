@@ -124,7 +124,7 @@ def _exponential_derivative(slopes: tuple[Expr, ...], order: int) -> Expr:
     return exp(omega * total(slope * x**s / factorial(s) for s, slope in enumerate(slopes, 1)))
 
 
-@paper.claim("lemma-4/matrix", uses=[bell_polynomials], covers="Lemma 4")
+@paper.claim("lemma-4/matrix", background=[bell_polynomials], covers="Lemma 4")
 @must_refute(orientation=-1)
 @for_each(m=[0, 1, 2, 3, HIGHEST_ORDER])
 @forall(x=open_interval(-1, 1))
@@ -139,7 +139,7 @@ def matrix(m: int, x: Expr, *, orientation: int = 1) -> Statement:
     return identities(pairs, m)
 
 
-@paper.claim("lemma-4/one-sided-matrices", uses=[bell_polynomials], covers="Lemma 4")
+@paper.claim("lemma-4/one-sided-matrices", background=[bell_polynomials], covers="Lemma 4")
 @must_refute(wave=cos)
 @for_each(m=[0, 1, 2, 3, HIGHEST_ORDER])
 def one_sided_matrices(m: int, *, wave: Callable[[Expr], Expr] = sin) -> Statement:
@@ -188,7 +188,7 @@ def _wave_at_zero(wave: Callable[[Expr], Expr], quarters: int, z: Expr, order: i
 @for_each(m=ORDERS)
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def jump_conditions(m: int, alpha: Family, beta: Family, *, skip: int = 1) -> Statement:
-    r"""$q = z + H(z)$ meets (26) for symbolic data, with the $z$ of Theorem 3.
+    r"""For $m \le 12$ and the $z$ of Theorem 3, $q = z + H(z)$ meets (26) for all real data.
 
     $H$ comes from the two triangular systems and Proposition 3. The check differentiates $q$ without using $A$.
     """
@@ -206,7 +206,7 @@ OTHER_INNER_FUNCTIONS = {
 @for_each(z=OTHER_INNER_FUNCTIONS, m=wider([1, 4], thorough=[0, 2, 3, 8]))
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def other_inner_functions(z: dict[int, Expr], m: int, alpha: Family, beta: Family, *, skip: int = 1) -> Statement:
-    """The lemma allows any $z$ with that jump and a slope on each side. Symbolic data meet (26) for these too."""
+    """For two more $z$ with that jump and a slope on each side, $q$ meets (26) for all real data."""
     return identities(jump_conditions_for(by_side(m, alpha, beta), z, skip=skip), m)
 
 

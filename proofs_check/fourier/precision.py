@@ -87,24 +87,24 @@ def enclosed_exponents(start: Fraction) -> list[Enclosure]:
         return [Enclosure.from_arb(value) for value in _exponents(_carried(start, Balls(BITS), _shape_in_arb), arb)]
 
 
-def _extreme(pick: Callable[..., Fraction], exponents: Sequence[Enclosure], rate: float) -> Expr:
+def _extreme(pick: Callable[..., Fraction], exponents: Sequence[Enclosure], rate: Fraction | int) -> Expr:
     """The least or greatest, past the first layer, of the power over rate^(l - 1)."""
-    scales = [(as_expr(rate).payload ** steps, value) for steps, value in enumerate(exponents)][1:]
+    scales = [(Fraction(rate) ** steps, value) for steps, value in enumerate(exponents)][1:]
     ends = (pick(getattr(value, end) / scale for scale, value in scales) for end in ("lower", "upper"))
     ratio = rf"\log \varepsilon_\ell / ({rate}^{{\ell-1}} \log \varepsilon_1)"
     return enclosed(rf"\{pick.__name__}_{{2 \le \ell \le {DEPTH}}} {ratio}", Enclosure(*ends))
 
 
-def _bracketed(exponents: Sequence[Enclosure], slowest: float, fastest: float) -> Statement:
+def _bracketed(exponents: Sequence[Enclosure], slowest: Fraction | int, fastest: Fraction | int) -> Statement:
     return (_extreme(min, exponents, slowest) >= 1) & (_extreme(max, exponents, fastest) <= 1)
 
 
 @paper.claim("precision/mpmath", covers="(20)")
-@must_refute(slowest=2.000001)
-@must_refute(fastest=2.99)
+@must_refute(slowest=Fraction("2.000001"))
+@must_refute(fastest=Fraction("2.99"))
 @empirical(f"depths up to {DEPTH}, in mpmath at {DIGITS} digits")
 @for_each(start=STARTS)
-def in_mpmath(start: Fraction, *, slowest: float = 2, fastest: float = 3) -> Statement:
+def in_mpmath(start: Fraction, *, slowest: Fraction | int = 2, fastest: Fraction | int = 3) -> Statement:
     r"""The gap $\varepsilon_\ell = 1 - y_\ell$ is the first gap to a power of at least $2^{\ell-1}$, which is (20).
 
     The power is also at most $3^{\ell-1}$, so the gap has not been rounded to 0.
@@ -113,17 +113,17 @@ def in_mpmath(start: Fraction, *, slowest: float = 2, fastest: float = 3) -> Sta
 
 
 @paper.claim("precision/balls", covers="(20)")
-@must_refute(slowest=2.000001)
+@must_refute(slowest=Fraction("2.000001"))
 @for_each(start=STARTS)
-def in_balls(start: Fraction, *, slowest: float = 2) -> Statement:
-    r"""In ball arithmetic too, the gap is the first gap to a power between $2^{\ell-1}$ and $3^{\ell-1}$."""
+def in_balls(start: Fraction, *, slowest: Fraction | int = 2) -> Statement:
+    r"""In balls too, up to depth 60 the gap is the first gap to a power between $2^{\ell-1}$ and $3^{\ell-1}$."""
     return _bracketed(enclosed_exponents(start), slowest, 3)
 
 
 @paper.claim("precision/late-failure")
-@must_refute(rate=3.05)
-def late_failure(*, rate: float = 3) -> Statement:
-    r"""From $y_1 = 1/2$ the power is at least $3^{\ell-1}/2$.
+@must_refute(rate=Fraction("3.05"))
+def late_failure(*, rate: Fraction | int = 3) -> Statement:
+    r"""From $y_1 = 1/2$ the power is at least $3^{\ell-1}/2$, up to depth 60.
 
     With 3.05 in place of 3 the bound fails, but only at depths where a plain $1 - y_\ell$ is 0 and would pass.
     """
@@ -134,7 +134,7 @@ def late_failure(*, rate: float = 3) -> Statement:
 @must_refute(scale=1 + Fraction(1, 10**40))
 @for_each(start=STARTS)
 def gap_formula(start: Fraction, *, scale: Fraction | int = 1) -> Statement:
-    """The gap that is carried apart is the distance from 1 of the library's own layers, at every depth."""
+    """The gap that is carried apart is the distance from 1 of the library's own layers, up to depth 60."""
     with precision(BITS):
         misses = [
             abs(y + gap * scale.numerator / scale.denominator - 1)

@@ -6,6 +6,7 @@ from typing import Any
 
 from flint import acb
 
+from proofs_check._planting import only
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, wave
 from proofs_check.fourier._examples import (
@@ -35,6 +36,7 @@ from verify import (
     between,
     by_antiderivative,
     by_induction,
+    ceil,
     cos,
     diff,
     enclosed,
@@ -108,17 +110,20 @@ def boundary_terms(k: Expr, v: Expr, *, shift: ExprLike = 0) -> Statement:
     return term.at(x=1).equals(term.at(x=-1))
 
 
-@paper.claim("proposition-1/decay-step", uses=[boundary_terms], cites="integration by parts")
+@paper.claim("proposition-1/decay-step", background=[boundary_terms], cites="integration by parts")
 @must_refute(extra=1)
 @forall(m=integers(0), k=integers(1), M=reals(0))
 def decay_step(m: Expr, k: Expr, M: Expr, *, extra: int = 0) -> Argument:
-    r"""Each integration by parts divides by $\pi k$, so $m$ of them take $M = \|g^{(m)}\|_\infty$ to $d_m k^{-m}$."""
+    r"""Arithmetic step: dividing $M$ by $\pi k$, $m$ times over, gives $d_m k^{-m}$.
+
+    In the proof $M = \|g^{(m)}\|_\infty$, and each division is an integration by parts, which is not checked.
+    """
     d = decay_constant(m, M)
     return by_induction(m, Eq(iterate(lambda t: t / (pi * k), M, m), d * k ** -(m + extra)))
 
 
-@paper.claim("proposition-1/coefficient-decay", uses=[decay_step], covers="Proposition 1")
-@must_refute(extra=3)
+@paper.claim("proposition-1/coefficient-decay", background=[decay_step], covers="Proposition 1")
+@must_refute(extra=2)
 @for_each(g=PERIODIC)
 def coefficient_decay(g: Case, *, extra: int = 0) -> Statement:
     r"""$|\hat g_k| \le d_m |k|^{-m}$ for $1 \le |k| \le 12$, on certified coefficients of the listed functions."""
@@ -147,13 +152,16 @@ def _tail(g: str, W: int) -> Expr:
     return named(r"\sum_{|k| > W/2} |\hat g_k|^2", 2 * total(size**2 for size in moduli(g, 5, 15)[W // 2 + 1 :]))
 
 
-@paper.claim("proposition-1/parseval-corrected", uses=[orthogonality], cites=FOURIER_SERIES, covers="Proposition 1")
+@paper.claim(
+    "proposition-1/parseval-corrected", background=[orthogonality], cites=FOURIER_SERIES, covers="Proposition 1"
+)
 @must_refute(factor=1)
 @for_each(g=["cos(pi*x)", "1 + sin(pi*x)^5 - 3*cos(2*pi*x)"], W=[1, 4])
 def parseval(g: str, W: int, *, factor: int = 2) -> Statement:
-    r"""The squared error is twice the sum over the dropped modes, so $C_m = \sqrt{2}\, d_m \sqrt{d'_m}$.
+    r"""For the listed functions the squared error is twice the sum over the dropped modes, to 12 decimals.
 
-    The factor is proved by orthogonality. Here both sides are measured apart, and agree to 12 decimals.
+    The two sides are measured apart. The factor is the squared norm of a mode, and makes
+    $C_m = \sqrt{2}\, d_m \sqrt{d'_m}$.
     """
     return abs(series_error(g, W, 15) ** 2 - factor * _tail(g, W)) < Rational(1, 10**12)
 
@@ -161,39 +169,43 @@ def parseval(g: str, W: int, *, factor: int = 2) -> Statement:
 @paper.erratum("proposition-1/parseval", corrected=parseval, covers="Proposition 1")
 @for_each(g=["cos(pi*x)"], W=[1])
 def parseval_as_printed(g: str, W: int) -> Statement:
-    r"""Parseval's identity in the proof lacks a factor 2, and so $C_m$ a factor $\sqrt 2$. The rate stands."""
+    """Parseval's identity in the proof lacks a factor 2. The proposition stands: its constant absorbs it."""
     return Eq(series_error(g, W, 15) ** 2, _tail(g, W))
 
 
-@paper.claim("proposition-1/sharp-step", uses=[boundary_terms], cites="integration by parts")
+@paper.claim("proposition-1/sharp-step", background=[boundary_terms], cites="integration by parts")
 @must_refute(extra=1)
 @forall(m=integers(1), W=integers(1), k=integers(1))
 def sharp_step(m: Expr, W: Expr, k: Expr, *, extra: int = 0) -> Argument:
-    r"""A dropped coefficient of $g$ is $(\pi k)^{-m}$ times that of $g^{(m)}$, and that factor is $O(W^{-m})$."""
+    r"""Arithmetic step: for a dropped order $k > W/2$, the factor $(\pi k)^{-m}$ is at most $(\pi W/2)^{-m}$.
+
+    Integration by parts, which is not checked, puts that factor between a coefficient of $g^{(m)}$ and that of $g$.
+    """
     K = first_dropped(W)
     chain = between((pi * k) ** -m, (pi * K) ** -m, (pi * W / 2) ** -(m + extra))
     return because(Implies(k > W / 2, chain), k >= K, K >= W / 2)
 
 
-@paper.claim("proposition-1/first-term", uses=[sharp_step, orthogonality], cites=FOURIER_SERIES)
+@paper.claim("proposition-1/first-term", background=[sharp_step, orthogonality], cites=FOURIER_SERIES)
 @must_refute(length=3)
 @forall(m=integers(1), K=integers(1), M=reals(0))
 def first_term(m: Expr, K: Expr, M: Expr, *, length: int = 2) -> Statement:
-    r"""The sum of $|\hat g_k|^2$ over $|k| \ge K$ is at most $d_m^2 K^{-2m}$, the first term of the paper's bound.
+    r"""Arithmetic step: $(\pi K)^{-2m} \cdot 2M^2/2 = d_m^2 K^{-2m}$, the first term of the paper's bound on the tail.
 
-    By Parseval it is at most $(\pi K)^{-2m} \|g^{(m)}\|_2^2 / 2$, and that squared norm is at most $2M^2$, where
-    $M = \|g^{(m)}\|_\infty$.
+    With $M = \|g^{(m)}\|_\infty$, Parseval's identity bounds the sum of $|\hat g_k|^2$ over $|k| \ge K$ by the left
+    side. That bound is not checked here.
     """
     return Eq((pi * K) ** (-2 * m) * (length * M**2) / 2, decay_constant(m, M) ** 2 * K ** (-2 * m))
 
 
-@paper.claim("proposition-1/negative-modes", uses=[first_term], covers="Proposition 1")
-@must_refute(share=Rational(1, 100))
+@paper.claim("proposition-1/negative-modes", background=[first_term], covers="Proposition 1")
+@must_refute(share=Rational(1, 5))
 @for_each(g=PERIODIC)
 def negative_modes(g: Case, *, share: ExprLike = 1) -> Statement:
-    """The step that drops the negative $k$ from the sum looks like a second lost factor 2, but it is true.
+    """The step that drops the negative $k$ from the sum loses no second factor 2, for the listed functions.
 
-    The two-sided sum is half the squared error. It is within the first three terms of the paper's one-sided bound.
+    The two-sided sum is half the squared error. At $W$ = 1, 2, 5 and 12 it is within the first three terms of the
+    paper's one-sided bound.
     """
     d = decay_constant(g.m, derivative_norm(g, math.inf))
     sums = {W: summation(k ** (-2 * g.m), k, W // 2 + 1, W // 2 + 3) for W in WIDTHS}
@@ -201,9 +213,9 @@ def negative_modes(g: Case, *, share: ExprLike = 1) -> Statement:
 
 
 @paper.claim("proposition-1/midpoint-rule")
-@must_refute(weight=3)
+@must_refute(weight=Rational(21, 10))
 @forall(r=integers(1), u=left_open(0, HALF))
-def midpoint_rule(r: Expr, u: Expr, *, weight: int = 2) -> Argument:
+def midpoint_rule(r: Expr, u: Expr, *, weight: ExprLike = 2) -> Argument:
     r"""A term $k^{-2m}$ is at most the integral of $t^{-2m}$ from $k - 1/2$ to $k + 1/2$.
 
     Stated for $u = 1/(2k)$ and $r = 2m - 1$, with the second inequality to carry the induction.
@@ -223,7 +235,7 @@ def midpoint_rule(r: Expr, u: Expr, *, weight: int = 2) -> Argument:
 
 
 @paper.claim("proposition-1/partial-sums", uses=[midpoint_rule])
-@must_refute(reach=0)
+@must_refute(reach=Rational(2, 5))
 @forall(m=integers(1), K=integers(1), n=integers(0))
 def partial_sums(m: Expr, K: Expr, n: Expr, *, reach: ExprLike = HALF) -> Argument:
     """Any $n$ successive terms of the tail sum are at most the integral over the same stretch."""
@@ -237,7 +249,7 @@ def partial_sums(m: Expr, K: Expr, n: Expr, *, reach: ExprLike = HALF) -> Argume
 
 
 @paper.claim("proposition-1/tail-sum", uses=[partial_sums], covers="Proposition 1")
-@must_refute(share=HALF)
+@must_refute(share=Rational(9, 10), **only(m=1, W=3, n=30))
 @forall(m=integers(1), W=integers(1), n=integers(0))
 def tail_sum(m: Expr, W: Expr, n: Expr, *, share: ExprLike = 1) -> Argument:
     """Every partial sum of the tail, and so the tail, is at most $d'_m W^{-2m+1}$. The paper leaves $d'_m$ unnamed."""
@@ -250,11 +262,14 @@ def tail_sum(m: Expr, W: Expr, n: Expr, *, share: ExprLike = 1) -> Argument:
     )
 
 
-@paper.claim("proposition-1/rate", uses=[decay_step, orthogonality, first_term, tail_sum], covers="Proposition 1")
+@paper.claim("proposition-1/rate", background=[decay_step, orthogonality, first_term, tail_sum], covers="Proposition 1")
 @must_refute(factor=1)
 @forall(m=integers(1), W=integers(1), M=reals(0))
 def rate(m: Expr, W: Expr, M: Expr, *, factor: int = 2) -> Statement:
-    r"""The root of the resulting bound on the squared error is the proposition's, with $M = \|g^{(m)}\|_\infty$."""
+    """Arithmetic step: the root of $2 d_m^2 d'_m W^{-2m+1}$ is $C_m W^{-m+1/2}$.
+
+    That the first of these bounds the squared error of every $g$ is not checked here.
+    """
     squared = 2 * decay_constant(m, M) ** 2 * tail_constant(m) * W ** (-2 * m + 1)
     return Eq(sqrt(squared), series_constant(m, M, parseval=factor) * W ** (-m + HALF))
 
@@ -272,14 +287,13 @@ def _right_side(g: Case, W: int, parseval: ExprLike) -> Expr:
 @sampled(g=drawn_periodic, examples=3)
 @for_each(g=wider([*PERIODIC.usual, NEARLY_EXTREMAL], thorough=PERIODIC.thorough))
 def bound(g: Case, *, parseval: ExprLike = 2) -> Statement:
-    r"""The proposition, with $C_m = \sqrt{2}\, d_m \sqrt{d'_m}$ computed from $g$ and $m$ alone.
-
-    The verdict rests on certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
+    r"""The proposition for the listed functions at $W$ = 1, 2, 5 and 12, with $C_m = \sqrt{2}\, d_m \sqrt{d'_m}$
+    computed from $g$ and $m$ alone.
     """
     return And(*(series_error(g.f, W) <= _right_side(g, W, parseval) for W in WIDTHS))
 
 
-@paper.claim("proposition-1/constant", uses=[tail_sum])
+@paper.claim("proposition-1/constant", background=[tail_sum])
 @must_refute(parseval=2)
 @for_each(g=[NEARLY_EXTREMAL], W=[5])
 def constant(g: Case, W: int, *, parseval: ExprLike = 1) -> Statement:
@@ -301,26 +315,38 @@ def term_count(W: Expr, k: Expr, *, extra: int = 1) -> Argument:
     return because(And(Implies(printed, whole), Implies(whole, printed), between(W, 2 * half + 1, W + extra)))
 
 
-@paper.erratum("proposition-1/term-count", corrected=term_count, covers=["Proposition 1", "Theorem 2"])
+@paper.claim("proposition-1/within-count", covers="Theorem 2")
+@must_refute(more=1)
+@forall(W=integers(1))
+def within_count(W: Expr, *, more: int = 0) -> Argument:
+    r"""Counting step: the orders $|k| < \lceil W/2 \rceil$ are at most $W$ terms, and each order left out is at least
+    $W/2$.
+
+    So Theorem 2 needs no more than its $N$ terms to reach the same rate.
+    """
+    K = named("K", ceil(W / 2) + more)
+    return because(And(2 * K - 1 <= W, K >= W / 2))
+
+
+@paper.erratum("proposition-1/term-count", corrected=term_count, background=[within_count], covers="Proposition 1")
 @forall(W=integers(1))
 def term_count_as_printed(W: Expr) -> Statement:
-    r"""The sum over $|k| \le W/2$ is called a $W$-term sum, so the $N$ of Theorem 2 is one short for even $W$.
+    r"""The sum over $|k| \le W/2$ is called a $W$-term sum, but has $W + 1$ terms for even $W$. Only the count is off.
 
-    Using $W - 1$ there restores the count, at the price of a larger constant.
+    Theorem 2 keeps its $N$ if the sum is taken over $|k| < \lceil W/2 \rceil$.
     """
     return Eq(2 * floor(W / 2) + 1, W)
 
 
-@paper.sharper("proposition-1/sharp-rate", uses=[sharp_step, orthogonality], cites=FOURIER_SERIES)
+@paper.sharper("proposition-1/sharp-rate", background=[sharp_step, orthogonality], cites=FOURIER_SERIES)
 @must_refute(shift=1)
 @sampled(g=drawn_periodic, examples=3)
 @for_each(g=PERIODIC)
 def sharp_rate(g: Case, *, shift: int = 0) -> Statement:
-    r"""The truncation error is at most $(\pi K)^{-m} \|g^{(m)}\|_2$ with $K = \lfloor W/2 \rfloor + 1$, so $W^{-m}$ can
-    replace $W^{1/2-m}$ here and in Theorems 2 and 3.
+    r"""For the listed functions the truncation error is at most $(\pi K)^{-m} \|g^{(m)}\|_2$ with
+    $K = \lfloor W/2 \rfloor + 1$: a rate $W^{-m}$ in place of $W^{1/2-m}$.
 
-    This is the rate that the paper's own text quotes. The bound on each dropped mode is proved; the verdict rests on
-    certified errors of the listed functions at $W$ = 1, 2, 5 and 12.
+    This is the rate that the paper's own text quotes. It is certified at $W$ = 1, 2, 5 and 12.
     """
     size = derivative_norm(g, 2)
     return And(*(series_error(g.f, W) <= (pi * (W // 2 + 1 + shift)) ** -g.m * size for W in WIDTHS))

@@ -85,7 +85,7 @@ def antiperiodic(k: Expr, x: Expr, *, offset: int = 1) -> Statement:
 @must_refute(rate=2)
 @forall(a=right_open(0, pi), b=right_open(0, pi))
 def distinct_nodes(a: Expr, b: Expr, *, rate: int = 1) -> Argument:
-    r"""No factor of the determinant vanishes for distinct nodes in $[0, \pi)$. One would with both 0 and $\pi$."""
+    r"""For $a < b$ in $[0, \pi)$, $\sin(b - a) > 0$. Such sines are the factors of the Vandermonde product."""
     t = variable("t")
     arch = lemma(sin(t) > 0, t=open_interval(0, pi))
     return because(Implies(a < b, sin(rate * (b - a)) > 0), arch.at(t=b - a))
@@ -103,7 +103,7 @@ def _determinant(nodes: Sequence[Fraction], m: int) -> Enclosure:
 
 @paper.claim(
     "proposition-2/unique-interpolant",
-    uses=[antiperiodic, distinct_nodes],
+    background=[antiperiodic, distinct_nodes],
     cites="Delvos, for all nodes and orders",
     covers="Proposition 2",
 )
@@ -111,10 +111,10 @@ def _determinant(nodes: Sequence[Fraction], m: int) -> Enclosure:
 @sampled(nodes=drawn_nodes, examples=10)
 @for_each(nodes=NODES, m=wider(range(4), thorough=range(4, 7)))
 def unique_interpolant(nodes: Nodes, m: int, *, extra_power: int = 0) -> Statement:
-    r"""The $N = n(m+1)$ conditions have a determinant $D \ne 0$, so any data have exactly one interpolant.
+    r"""For the listed nodes and orders the $N = n(m+1)$ conditions have a determinant $D \ne 0$, so any data have
+    exactly one interpolant.
 
-    The verdict rests on an enclosure of $|D|$ for the listed nodes and orders. It also agrees to 30 digits with the
-    confluent Vandermonde product, which is never 0.
+    The enclosure of $|D|$ also agrees to 30 digits with the confluent Vandermonde product.
     """
     size = enclosed("|D|", _determinant(nodes, m))
     pairs = reduce(mul, (2 * sin((b - a) * pi) for a, b in combinations(nodes, 2)))

@@ -97,7 +97,8 @@ def _derivative(modes: Sequence[tuple[int, Expr, Expr]], order: int, end: int) -
 @for_each(m=ORDERS)
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def interpolation(m: int, alpha: Family, beta: Family, *, mirror: int = 1) -> Statement:
-    """The suite's $H$, a sum of $m + 1$ real sine-cosine pairs, meets every Hermite condition for symbolic data.
+    r"""For $m \le 12$ the suite's $H$, a sum of $m + 1$ real sine-cosine pairs, meets every Hermite condition for all
+    real data.
 
     Each term is differentiated directly, and the sums cancel in exact arithmetic.
     """
@@ -114,10 +115,9 @@ def interpolation(m: int, alpha: Family, beta: Family, *, mirror: int = 1) -> St
 @for_each(m=ORDERS)
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> Statement:
-    r"""For real data the exact coefficients of (24) are $c_{\pm n} = (b_n \mp i a_n)/2$, so $H$ is real.
+    r"""For real data and $m \le 12$ the exact coefficients of (24) are $c_{\pm n} = (b_n \mp i a_n)/2$, so $H$ is real.
 
     Here $a_n$ and $b_n$ are the sine and cosine amplitudes of that real $H$, and Theorems 2 and 3 need it to be real.
-    The coefficients are linear in the data, so they also solve the problem for complex data.
     """
     coefficients, pairs = _coefficients(m), []
     for n, sine, cosine in fourier.hermite_modes(*by_side(m, alpha, beta).values()):
@@ -159,17 +159,18 @@ def system(m: int, *, mirror: int = 1) -> Statement:
 
 @paper.claim(
     "proposition-3/solution",
-    uses=[proposition_2.unique_interpolant, scaling, phases, real_data, system],
+    uses=[real_data, system],
+    background=[proposition_2.unique_interpolant, scaling, phases],
     covers="Proposition 3",
 )
 @must_refute(scale=2)
 @for_each(m=wider([0, 1, 3, 6, HIGHEST_ORDER], thorough=[2, 4, 5, *range(7, HIGHEST_ORDER)]))
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statement:
-    """The exact solution $c$ solves the square system for all data, so $M$ is invertible and $H$ is unique.
+    """For the listed orders the exact solution $c$ solves the square system for all real data, so $M$ is invertible and
+    $H$ is unique.
 
-    The paper has this from Proposition 2, by the scaling and the phases. The claims on $H$ and on $M$ show it directly
-    up to $m = 12$, and for the listed orders the product is also multiplied out.
+    The paper has this from Proposition 2, by the scaling and the phases. Here the product is multiplied out.
     """
     conditions, pairs = fourier.hermite_system(m), []
     for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):

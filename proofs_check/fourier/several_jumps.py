@@ -1,4 +1,4 @@
-"""Remark 3 asks whether, with several jumps, the frequencies can be independent of where the jumps are. They can."""
+"""Remark 3 asks whether, with several jumps, the frequencies can be independent of where the jumps are."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -87,7 +87,7 @@ def one_more_factor(n: Any, a: Expr, b: Expr, c: Expr, x: Expr, *, parts: int = 
     )
 
 
-@paper.claim("several-jumps/first-layer", uses=[one_more_factor])
+@paper.claim("several-jumps/first-layer", background=[one_more_factor])
 @must_refute(shift=Rational(1, 100))
 @for_each(J=wider([1, 2, 3], thorough=[4, 5]))
 @forall(c=indexed(_INTERVAL), x=_INTERVAL)
@@ -102,10 +102,11 @@ def first_layer(J: int, c: Any, x: Expr, *, shift: Expr | None = None) -> Statem
 @must_refute(height=Rational(4, 5))
 @forall(s=_INTERVAL, t=_INTERVAL)
 def distinct_nodes(s: Expr, t: Expr, *, height: ExprLike = 1) -> Statement:
-    r"""The limits $\pm 1 + \sin x_j$ of $z = \mathrm{sgn}\, P + \sin x$ are $2J$ different points of $(-2, 2)$.
+    r"""On $[-1, 1]$ the cosine is positive, and every $\sin s - 1$ lies below every $\sin t + 1$, within $(-2, 2)$.
 
-    The sine increases on $[-1, 1]$, and the two families do not meet. An even number of nodes within one antiperiod
-    of the frequencies $(2k+1)\pi/4$ is what Proposition 2 needs, and $z' \ne 0$ is what Lemma 4 needs.
+    So the limits $\pm 1 + \sin x_j$ of $z = \mathrm{sgn}\, P + \sin x$ are $2J$ different points. An even number of
+    nodes within one antiperiod of the frequencies $(2k+1)\pi/4$ is what Proposition 2 needs, and $z' \ne 0$ is what
+    Lemma 4 needs.
     """
     return And(cos(s) > 0, between(-2, sin(s) - height, sin(t) + height, 2, strict=True))
 
@@ -119,10 +120,10 @@ def _depth_error(places: tuple[Fraction, ...]) -> Enclosure:
     return fourier.network_error(fourier.square_wave_network(places, _DEPTH), _square_wave(places), digits=4)
 
 
-@paper.claim("several-jumps/depth-rate", uses=[factor_sign, theorem_1.pointwise_error])
-@must_refute(base=3)
+@paper.claim("several-jumps/depth-rate", background=[factor_sign, theorem_1.pointwise_error])
+@must_refute(base=Fraction(11, 5))
 @for_each(places=PLACES)
-def depth_rate(places: tuple[Fraction, ...], *, base: int = 2) -> Statement:
+def depth_rate(places: tuple[Fraction, ...], *, base: Fraction | int = 2) -> Statement:
     r"""The steps $\phi$ take $P$ to its sign with a squared $L^2$ error of at most $2J \, 2^{-L}/c$, here at $L = 40$.
 
     With jumps at least $\delta$ apart, $|P|$ is at least $c = (\delta/4)^{J-1}/2$ times the distance to the nearest.
@@ -175,13 +176,12 @@ def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
 @must_refute(more_derivatives=1)
 @for_each(places=PLACES, m=wider([1, 3], thorough=[2, 4, 6]))
 def fixed_frequencies(places: tuple[Fraction, ...], m: int, *, more_derivatives: int = 0) -> Statement:
-    r"""Remark 3 asks for frequencies that do not depend on where several jumps lie. This construction has them,
-    certified for two and three jumps.
+    r"""Remark 3 asks for frequencies that do not depend on where several jumps lie. For the listed two and three jumps,
+    a network with the frequencies of equally spaced jumps matches them all.
 
-    The network $Z_L + H(Z_L)$ has the same frequencies as the one for equally spaced jumps, and its limit $q$ matches
-    $f, \dots, f^{(m)}$ on both sides of every jump. So $f - q$ has $m$ derivatives, and Steps 3 to 6 of Theorem 3 give
-    (25) as before. The first layer has $\lfloor J/2 \rfloor + 1$ neurons and $H$ has $J(m+1)$. The amplitudes of $H$
-    and the constant $C_m$ do depend on the places, and grow without bound as two jumps come together.
+    The limit $q$ of $Z_L + H(Z_L)$ matches $f, \dots, f^{(m)}$ on both sides of every jump, to 50 decimals. Steps 3 to
+    6 of Theorem 3 would then give (25), which is not checked here. The first layer has $\lfloor J/2 \rfloor + 1$
+    neurons and $H$ has $J(m+1)$. The amplitudes of $H$ do depend on the places.
     """
     evenly = tuple(Fraction(2 * j + 2, len(places) + 1) - 1 for j in range(len(places)))
     pairs = zip(_frequencies(_network(places, m)), _frequencies(_network(evenly, m)), strict=True)

@@ -1,16 +1,22 @@
 """Theorem 1: the width-1 network tends to the sign function, monotonically and at an exponential rate."""
 
+from fractions import Fraction
+
+from proofs_check._planting import only
 from proofs_check.fourier import paper
+from proofs_check.fourier._examples import HALF
 from proofs_check.fourier._iteration import network, phi
 from proofs_check.fourier.lemma_1 import stays_inside, strictly_increasing
 from proofs_check.fourier.lemma_2 import CONVERGENCE, constant, mirror, tends_to_minus_one, tends_to_one
 from proofs_check.fourier.lemma_3 import doubly_exponential
 from verify import (
+    And,
     Argument,
     Eq,
     Expr,
     ExprLike,
     Implies,
+    Rational,
     Statement,
     Table,
     because,
@@ -58,9 +64,9 @@ def error(l: Expr, p: Expr) -> Expr:
 
 
 @paper.claim("theorem-1/range", uses=[stays_inside], covers=["Theorem 1", "(8)", "(9)", "(10)"])
-@must_refute(top=0.999)
+@must_refute(top=Rational("0.999"))
 @forall(l=integers(1), x=closed(-1, 1))
-def no_overshoot(l: Expr, x: Expr, *, top: float = 1) -> Argument:
+def no_overshoot(l: Expr, x: Expr, *, top: ExprLike = 1) -> Argument:
     """At every depth the output stays in $[-1, 1]$."""
     return by_induction(l, between(-1, network(l, x), top), stays_inside.at(y=network(l, x)))
 
@@ -83,9 +89,9 @@ def oddness(l: Expr, x: Expr, *, odd: bool = True) -> Argument:
 
 
 @paper.claim("theorem-1/limit", uses=[tends_to_one, tends_to_minus_one, constant], covers=["Theorem 1", "(7)", "(13)"])
-@must_refute(height=0.999)
+@must_refute(height=Fraction(999, 1000))
 @forall(x=closed(-1, 1))
-def pointwise_limit(x: Expr, *, height: float = 1) -> Argument:
+def pointwise_limit(x: Expr, *, height: Fraction | int = 1) -> Argument:
     """The outputs tend to the sign function at every point, including 0 and both ends."""
     last, y = limit(network(n, x), n), first_layer(x)
     at_rest = squeeze(Eq(last, sign(x)), 0, constant.at(l=n, y=y))
@@ -148,9 +154,9 @@ def power_integral(l: Expr, p: Expr, *, extra: int = 1) -> Argument:
 
 
 @paper.claim("theorem-1/error-integral", uses=[symmetry, pointwise_error, power_integral], covers="Theorem 1")
-@must_refute(top=1)
+@must_refute(top=Rational(39, 10))
 @forall(l=integers(1), p=positive())
-def error_integral(l: Expr, p: Expr, *, top: int = 4) -> Argument:
+def error_integral(l: Expr, p: Expr, *, top: ExprLike = 4) -> Argument:
     """The $p$-th power of the error's norm has a bound that halves with each layer."""
     power = 2 ** (l - 1) * p
     return because(
@@ -162,20 +168,42 @@ def error_integral(l: Expr, p: Expr, *, top: int = 4) -> Argument:
     )
 
 
+def error_norm(l: Expr, p: Expr) -> Expr:
+    return named(r"\|\operatorname{sgn} - f_{#1}\|_{#2}", error(l, p) ** (1 / p), l, p)
+
+
+def error_bound(l: Expr, p: Expr, top: ExprLike = 4) -> Expr:
+    return named("C_{#1}", (top / p) ** (1 / p), p) * 2 ** (-l / p)
+
+
 @paper.claim("theorem-1/rate", uses=[error_integral], covers=["Theorem 1", "(14)"])
-@must_refute(top=1)
+@must_refute(top=Rational(7, 4), **only(l=1, p=2))
 @forall(l=integers(1), p=positive())
-def rate(l: Expr, p: Expr, *, top: int = 4) -> Argument:
+def rate(l: Expr, p: Expr, *, top: ExprLike = 4) -> Argument:
     """The error bound (14) with the paper's constant, for every depth and every $p > 0$."""
-    norm = named(r"\|\operatorname{sgn} - f_{#1}\|_{#2}", error(l, p) ** (1 / p), l, p)
-    bound = named("C_{#1}", (top / p) ** (1 / p), p) * 2 ** (-l / p)
+    norm, bound = error_norm(l, p), error_bound(l, p, top)
     return because(norm <= bound, error_integral.at(), norm <= (top / p * 2**-l) ** (1 / p))
 
 
+@paper.claim("theorem-1/statement", uses=[no_overshoot, monotone, oddness, pointwise_limit, rate])
+@must_refute(x=closed(-1, 2))
+@forall(l=integers(1), a=closed(-1, 1), x=closed(-1, 1), p=positive())
+def statement(l: Expr, a: Expr, x: Expr, p: Expr) -> Argument:
+    """The theorem as stated: (10) to (14), for every depth and every $p > 0$."""
+    whole = And(
+        between(-1, network(l, x), 1),
+        Implies(a < x, network(l, a) < network(l, x)),
+        Eq(network(l, -x), -network(l, x)),
+        Eq(limit(network(n, x), n), sign(x)),
+        error_norm(l, p) <= error_bound(l, p),
+    )
+    return because(whole, no_overshoot.at(), monotone.at(b=x), oddness.at(), pointwise_limit.at(), rate.at())
+
+
 @paper.claim("theorem-1/halving", uses=[no_overshoot, strictly_increasing])
-@must_refute(shrink=1.9)
+@must_refute(shrink=Rational("1.9"))
 @forall(l=integers(1), x=closed(0, 1))
-def halving(l: Expr, x: Expr, *, shrink: float = 2) -> Argument:
+def halving(l: Expr, x: Expr, *, shrink: ExprLike = 2) -> Argument:
     """One more layer leaves the transition at least half as wide."""
     deeper, shallower = network(l + 1, x / shrink), network(l, x)
     step = no_overshoot.at(l=l + 1, x=x / shrink), no_overshoot.at(), strictly_increasing.at(a=deeper, b=shallower)
@@ -183,26 +211,26 @@ def halving(l: Expr, x: Expr, *, shrink: float = 2) -> Argument:
 
 
 @paper.claim("theorem-1/scaled-error-rises", uses=[halving, no_overshoot, symmetry])
-@must_refute(gain=1)
+@must_refute(gain=Rational(5, 3), **only(l=1, p=1))
 @forall(l=integers(1), p=positive())
-def scaled_error_rises(l: Expr, p: Expr, *, gain: float = 2) -> Argument:
+def scaled_error_rises(l: Expr, p: Expr, *, gain: ExprLike = 2) -> Argument:
     """One more layer at most halves the $p$-th power of the error, so the rate in (14) cannot be improved."""
     stretched = integral(abs(1 - network(l + 1, t / 2)) ** p, t, 0, 1)
     return because(
         error(l, p) <= gain * error(l + 1, p),
         pointwise(shortfall(l, p) <= stretched, halving.at(x=t), no_overshoot.at(x=t)),
-        by_substitution(Eq(shortfall(l + 1, p, 0.5), stretched / 2), t / 2),
-        split_at(shortfall(l + 1, p), 0.5),
-        pointwise(integral(abs(1 - network(l + 1, t)) ** p, t, 0.5, 1) >= 0),
+        by_substitution(Eq(shortfall(l + 1, p, HALF), stretched / 2), t / 2),
+        split_at(shortfall(l + 1, p), HALF),
+        pointwise(integral(abs(1 - network(l + 1, t)) ** p, t, HALF, 1) >= 0),
         symmetry.at(),
         symmetry.at(l=l + 1),
     )
 
 
 @paper.sharper("theorem-1/sharp-constant", uses=[scaled_error_rises, error_integral], cites=CONVERGENCE, seconds=150)
-@must_refute(growth=1)
+@must_refute(growth=Rational(7, 4), **only(l=1, p=1))
 @forall(l=integers(1), p=positive())
-def sharp_constant(l: Expr, p: Expr, *, growth: int = 2) -> Argument:
+def sharp_constant(l: Expr, p: Expr, *, growth: ExprLike = 2) -> Argument:
     r"""The rate (14) is exact: $2^\ell \|\operatorname{sgn} - f_\ell\|_p^p$ rises to a limit $K_p$, the best
     constant in place of $4/p$."""
     best = named("K_{#1}", limit(2**n * error(n, p), n), p)

@@ -89,13 +89,14 @@ def shallow_frequencies(m: int, W: int) -> list[Expr]:
 
 
 @paper.claim("theorem-2/periodic-remainder", uses=[proposition_3.interpolation], covers=["Theorem 2", "Definition 1"])
-@must_refute(share=HALF)
+@must_refute(share=Rational(99, 100))
 @sampled(f=drawn_smooth, examples=5)
 @for_each(f=SMOOTH)
 def periodic_remainder(f: Case, *, share: ExprLike = 1) -> Statement:
-    """The remainder $g = f - H$ and its first $m$ derivatives vanish at both ends, so $g$ is periodic to that order.
+    """For the listed targets, $g = f - H$ and its first $m$ derivatives vanish at both ends, so $g$ is periodic to that
+    order.
 
-    Checked in exact arithmetic for the listed targets. The right sides are the derivatives of $f$.
+    Checked in exact arithmetic. The right sides are the derivatives of $f$.
     """
     data = {end: f.derivatives(end, -end) for end in (-1, 1)}
     H = share * modes_formula(hermite_modes(data[-1], data[1]), variable("x"))
@@ -108,14 +109,13 @@ def periodic_remainder(f: Case, *, share: ExprLike = 1) -> Statement:
     )
 
 
-@paper.claim("theorem-2/bound", uses=[periodic_remainder, proposition_1.rate], covers=["Theorem 2", "(23)"])
-@must_refute(extra=3)
+@paper.claim("theorem-2/bound", uses=[periodic_remainder, proposition_1.bound], covers=["Theorem 2", "(23)"])
+@must_refute(extra=Rational(3, 2))
 @sampled(f=drawn_smooth, examples=3)
 @for_each(f=SMOOTH)
-def bound(f: Case, *, extra: int = 0) -> Statement:
-    """The bound (23), with the $C_m$ of Proposition 1 computed from $g = f - H$ before $W$ is chosen.
-
-    The verdict rests on certified errors of the listed targets at $W$ = 1, 6 and 25.
+def bound(f: Case, *, extra: ExprLike = 0) -> Statement:
+    """The bound (23) for the listed targets at $W$ = 1, 6 and 25, with the $C_m$ of Proposition 1 computed from
+    $g = f - H$ before $W$ is chosen.
     """
     C = series_constant(f.m, remainder_bound(f, f.m, jump=False))
     errors = {W: norm(f"f - F_{{{W}}}", fourier.construct(f.f, m=f.m, W=W).error(digits=DIGITS)) for W in WIDTHS}
@@ -123,21 +123,24 @@ def bound(f: Case, *, extra: int = 0) -> Statement:
 
 
 @paper.claim("theorem-2/bounded-coefficients", uses=[periodic_remainder], covers="Theorem 2")
-@must_refute(share=HALF)
+@must_refute(share=Rational(99, 100))
 @for_each(f=SMOOTH)
 def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
-    r"""At $W$ = 1, 6 and 25, no coefficient passes $D_m = \max(d_m, \|g\|_\infty)$, where $d_m$ bounds those of $H$."""
+    r"""For the listed targets at $W$ = 1, 6 and 25, no coefficient passes $D_m = \max(d_m, \|g\|_\infty)$, where $d_m$
+    bounds those of $H$.
+    """
     built = [fourier.construct(f.f, m=f.m, W=W) for W in WIDTHS]
     D = named("D_m", Max(largest_coefficient("d_m", built[0].end_waves(BITS)), remainder_bound(f, 0, jump=False)))
     sizes = (largest_weight(f"F_{{{one.W}}}", paired=one.network().layers[0].x) for one in built)
     return And(*(size <= share * D + ROUNDING for size in sizes))
 
 
-@paper.claim("theorem-2/frequencies", uses=[proposition_1.term_count], covers="Theorem 2")
+@paper.claim("theorem-2/frequencies", background=[proposition_1.term_count], covers="Theorem 2")
 @must_refute(extra=2)
 @for_each(f=SMOOTH, W=[5, 6])
 def frequencies(f: Case, W: int, *, extra: int = 0) -> Statement:
-    r"""Whatever the target, the network has one layer, with the frequencies $k\pi$, $|k| \le W/2$, and those of (24).
+    r"""For each listed target the network has one layer, with the same frequencies: $k\pi$ for $|k| \le W/2$, and those
+    of (24).
 
     A real neuron holds the pair $\pm\omega$.
     """
@@ -149,9 +152,9 @@ def frequencies(f: Case, W: int, *, extra: int = 0) -> Statement:
 
 
 @paper.claim("theorem-2/remark-1", covers="Remark 1")
-@must_refute(factor=1)
+@must_refute(factor=Rational(19, 10))
 @forall(m=integers(1), W=integers(1))
-def remark_1(m: Expr, W: Expr, *, factor: int = 2) -> Argument:
+def remark_1(m: Expr, W: Expr, *, factor: ExprLike = 2) -> Argument:
     """Once $W$ is as large as the offset $2(m+1)$, the rate in $W$ is the same rate in the number $N$ of modes."""
     N = named("N", W + 2 * (m + 1))
     rate = -m + HALF
@@ -159,9 +162,11 @@ def remark_1(m: Expr, W: Expr, *, factor: int = 2) -> Argument:
 
 
 @paper.claim("theorem-2/plain-series")
-@must_refute(power=1)
+@must_refute(power=Rational(3, 5))
 @for_each(W=[1, 10, 100])
 def plain_series(W: int, *, power: ExprLike = HALF) -> Statement:
-    r"""Without $H$ the rate is lost, as Section 4.1 says: for the analytic $f(x) = x$ the error goes as $W^{-1/2}$."""
+    """Without $H$, the $L^2$ error for the analytic $f(x) = x$ is between $3/4$ and 1 times $W^{-1/2}$ at the listed
+    widths.
+    """
     error = norm("x - G_W", fourier.truncated_series("x", W).error(digits=DIGITS))
     return between(Rational(3, 4), error * as_expr(W) ** power, 1)

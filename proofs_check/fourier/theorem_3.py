@@ -14,6 +14,7 @@ from proofs_check.fourier._examples import (
     norm,
     series_constant,
 )
+from proofs_check.fourier._iteration import network as sign_output
 from proofs_check.fourier._localisation import complex_terms, neuron_total
 from proofs_check.fourier.theorem_2 import ROUNDING, remainder_bound
 from verify import (
@@ -27,6 +28,8 @@ from verify import (
     Statement,
     as_expr,
     because,
+    cos,
+    define,
     diff,
     enclosed,
     for_each,
@@ -49,7 +52,7 @@ from verify import (
     variable,
     wider,
 )
-from verify.fourier import Neuron, inner_function, jump_modes, modes_formula, sign_network
+from verify.fourier import Layer, Neuron, inner_function, jump_modes, modes_formula, sign_network
 
 # Each term of (25) dominates in one of these, and the smallest network is among them.
 SIZES = ((1, 1), (25, 4), (6, 30))
@@ -112,7 +115,7 @@ def step_1_jumps(f: Case, *, skip: int = 1) -> Statement:
 @must_refute(extra=1)
 @for_each(f=PIECEWISE)
 def step_2_residual(f: Case, *, extra: int = 0) -> Statement:
-    """Step 2: $r = f - q$ has no jump at 0 up to order $m$, once $r(0)$ is taken to be its limit.
+    """Step 2: for the listed targets $r = f - q$ has no jump at 0 up to order $m$, if $r(0)$ is its limit.
 
     Step 1 shows that exactly. Here the construction that the errors are measured on agrees to 12 decimals, and its
     $g$, which is $r$ less the Hermite part of $R_W$, vanishes to order $m$ at both ends. The paper's $C_b^m$ is not
@@ -128,19 +131,19 @@ def step_2_residual(f: Case, *, extra: int = 0) -> Statement:
 
 
 @paper.claim("theorem-3/step-3-shallow", uses=[step_2_residual, theorem_2.bound], covers=["Theorem 3", "(27)"])
-@must_refute(extra=3)
+@must_refute(extra=Rational(3, 2))
 @for_each(f=PIECEWISE)
-def step_3_shallow(f: Case, *, extra: int = 0) -> Statement:
-    """Step 3: the bound (27) at $W$ = 1, 6 and 25, with $C_{R,m}$ computed from the residual."""
+def step_3_shallow(f: Case, *, extra: ExprLike = 0) -> Statement:
+    """Step 3: (27) for the listed targets at $W$ = 1, 6 and 25, with $C_{R,m}$ computed from the residual."""
     terms = {W: norm(f"r - R_{{{W}}}", built(f, W, L).width_term(digits=DIGITS)) for W, L in SIZES}
     return And(*(term <= width_constant(f) * W ** (-f.m - extra + HALF) for W, term in terms.items()))
 
 
 @paper.claim("theorem-3/step-4-sign", uses=[theorem_1.rate], covers=["Theorem 3", "(28)"])
-@must_refute(C=Rational(9, 10))
+@must_refute(C=Rational(97, 100))
 @for_each(L=wider([1, 2, 4, 12, 30], thorough=[3, 8, 20, 60]))
 def step_4_sign(L: int, *, C: Expr = C_2) -> Statement:
-    r"""Step 4: (28) holds with the $C_2 = \sqrt{2}$ of Theorem 1, and no amplitude of $S_L$ passes 1.
+    r"""Step 4: at the listed depths, (28) with the $C_2 = \sqrt{2}$ of Theorem 1, and no amplitude of $S_L$ above 1.
 
     Theorem 1 has the bound for every depth; these are certified errors.
     """
@@ -160,13 +163,36 @@ def step_4_inner_error(x: Expr, S: Expr, *, weight: int = 1) -> Statement:
     return Eq(named("z", inner_function(x), x) - Z, sign(x) - S)
 
 
-@paper.claim("theorem-3/step-5-network", uses=[step_1_jumps], covers=["Theorem 3", "Figure 2"])
+@paper.claim("theorem-3/step-5-network", covers=["Theorem 3", "Figure 2"])
+@must_refute(sine=0)
+@forall(L=integers(1), x=reals(), a=reals(), b=reals(), w=reals(), R=reals())
+def step_5_network(L: Expr, x: Expr, a: Expr, b: Expr, w: Expr, R: Expr, *, sine: int = 1) -> Argument:
+    """Step 5, for every $x$, $W$ and $L$: with a sine neuron added, the last hidden layer puts out $Z_L$, so one more
+    layer (2) gives $Z_L + H(Z_L) + R_W$.
+
+    Here $h$ is any one neuron of $H$, and $R$ the sum of all the other neurons of the final layer, however many. Depth
+    1 comes first, and then each depth $L + 1$.
+    """
+    first, later = sign_network(2).layers
+    alone, last = (Layer(x=[*it.x, Neuron(1, sine=sine)], previous=it.previous) for it in (first, later))
+    h = define("h")(lambda y: a * sin(w * y) + b * cos(w * y))
+
+    def adds_up(output: Expr, depth: Expr) -> Statement:
+        Z = named("Z_{#1}", sign_output(depth, x) + sin(x), depth)
+        return Eq(output, Z) & Eq(output + R + h(output), Z + h(Z) + R)
+
+    return because(adds_up(alone.formula(x), as_expr(1)) & adds_up(last.formula(x, sign_output(L, x)), L + 1))
+
+
+@paper.claim(
+    "theorem-3/step-5-built", uses=[step_1_jumps], background=[step_5_network], covers=["Theorem 3", "Figure 2"]
+)
 @must_refute(skip=0)
 @for_each(f=PIECEWISE, L=[1, 4])
-def step_5_network(f: Case, L: int, *, skip: int = 1) -> Statement:
-    """Step 5: the layers of the suite's network add up to $Z_L + H(Z_L) + R_W$.
+def step_5_built(f: Case, L: int, *, skip: int = 1) -> Statement:
+    """Step 5: at three points, the networks that the suite builds agree with $Z_L + H(Z_L) + R_W$ to 12 decimals.
 
-    Compared to 12 decimals at three points, with $W = 6$ and the exact $H$ of Step 1.
+    Here $W = 6$, and $H$ is the exact one of Step 1.
     """
     construction, y = built(f, 6, L), variable("y")
     network = construction.network(digits=30)
@@ -181,11 +207,12 @@ def step_5_network(f: Case, L: int, *, skip: int = 1) -> Statement:
     return And(*(abs(gap(Rational(point))) < ROUNDING for point in ("-0.7", "0.01", "0.4")))
 
 
-@paper.claim("theorem-3/step-5-size", uses=[proposition_1.term_count], covers=["Theorem 3", "Figure 2"])
+@paper.claim("theorem-3/step-5-size", background=[proposition_1.term_count], covers=["Theorem 3", "Figure 2"])
 @must_refute(even_extra=0)
 @for_each(f=PIECEWISE, W=[5, 6], L=[1, 7])
 def step_5_size(f: Case, W: int, L: int, *, even_extra: int = 1) -> Statement:
-    """Step 5: the depth, the widths and the number of neurons are as stated, with one more term for even $W$.
+    r"""Step 5: the listed networks have the stated depth, widths and number of neurons, and one more term for even $W$,
+    since the suite keeps every $|k| \le W/2$.
 
     As in the paper, the final layer is counted in complex terms, and both of its branches together.
     """
@@ -203,10 +230,11 @@ def step_5_size(f: Case, W: int, L: int, *, even_extra: int = 1) -> Statement:
 
 
 @paper.claim("theorem-3/step-6-triangle", uses=[step_4_sign, step_4_inner_error], covers="Theorem 3")
-@must_refute(share=Rational(1, 10))
+@must_refute(share=Rational(9, 10))
 @for_each(f=PIECEWISE)
 def step_6_triangle(f: Case, *, share: ExprLike = 1) -> Statement:
-    r"""Step 6: the error is at most $(1 + C_H) \|\operatorname{sgn} - S_L\| + \|r - R_W\|$, each norm measured apart.
+    r"""Step 6: for the listed targets at three sizes, the error is at most
+    $(1 + C_H) \|\operatorname{sgn} - S_L\| + \|r - R_W\|$, each norm measured apart.
 
     $C_H$ must bound $|H'|$ out to $\pm(1 + \sin 1)$, where $z$ reaches: beyond the interval of Proposition 3.
     """
@@ -216,11 +244,11 @@ def step_6_triangle(f: Case, *, share: ExprLike = 1) -> Statement:
     return And(*(errors[W] <= share * ((1 + C) * sign_error(L) + width_terms[W]) for W, L in SIZES))
 
 
-@paper.claim("theorem-3/step-6-constant", assumes="(27) and (28)", covers="Theorem 3")
-@must_refute(share=HALF)
+@paper.claim("theorem-3/step-6-constant", covers="Theorem 3")
+@must_refute(share=Rational(9, 10))
 @forall(m=integers(1), W=integers(1), L=integers(1), C_H=reals(0), C_R=positive())
 def step_6_constant(m: Expr, W: Expr, L: Expr, C_H: Expr, C_R: Expr, *, share: ExprLike = 1) -> Argument:
-    """Step 6: with (28) and (27) in place of those two norms, the paper's $C_m$ gathers both terms, for any target."""
+    """Step 6, its arithmetic: the paper's $C_m$ gathers the right sides of (28) and (27) into that of (25)."""
     depth_term, width_term = 2 ** (-L / 2), W ** (-m + HALF)
     C = named("C_m", (1 + C_H) * (C_2 + C_R))
     return because((1 + C_H) * C_2 * depth_term + C_R * width_term <= share * C * (depth_term + width_term))
@@ -228,28 +256,27 @@ def step_6_constant(m: Expr, W: Expr, L: Expr, C_H: Expr, C_R: Expr, *, share: E
 
 @paper.claim(
     "theorem-3/bound",
-    uses=[step_3_shallow, step_5_network, step_5_size, step_6_triangle, step_6_constant],
+    uses=[step_3_shallow, step_5_network, step_5_built, step_5_size, step_6_triangle, step_6_constant],
     covers=["Theorem 3", "(25)"],
 )
-@must_refute(share=Rational(1, 1000))
+@must_refute(share=Rational(1, 6))
 @sampled(f=drawn_piecewise, examples=3)
 @for_each(f=PIECEWISE)
 def bound(f: Case, *, share: ExprLike = 1) -> Statement:
-    """The bound (25), with $C_m = (1 + C_H)(C_2 + C_{R,m})$ computed from the target before $W$ and $L$ are chosen.
+    """The bound (25) for the listed targets at $(W, L)$ = (1, 1), (25, 4) and (6, 30).
 
-    The verdict rests on certified errors of the listed targets at $(W, L)$ = (1, 1), (25, 4) and (6, 30).
+    $C_m = (1 + C_H)(C_2 + C_{R,m})$ is computed from the target before $W$ and $L$ are chosen.
     """
     C = named("C_m", (1 + lipschitz_constant(f)) * (C_2 + width_constant(f)))
     return And(*(error(f, W, L) <= share * C * (2 ** (-as_expr(L) / 2) + W ** (-f.m + HALF)) for W, L in SIZES))
 
 
-@paper.claim("theorem-3/sharp-bound", uses=[step_6_triangle, proposition_1.sharp_step], covers="(25)")
-@must_refute(share=Rational(1, 10))
+@paper.claim("theorem-3/sharp-bound", uses=[step_6_triangle], background=[proposition_1.sharp_step], covers="(25)")
+@must_refute(share=Rational(1, 3))
 @for_each(f=PIECEWISE)
 def sharp_bound(f: Case, *, share: ExprLike = 1) -> Statement:
-    r"""The sharper rate of Proposition 1 carries over: (25) holds with $W^{-m}$ in place of $W^{1/2-m}$.
-
-    Checked on the listed targets at $(W, L)$ = (1, 1), (25, 4) and (6, 30).
+    """For the listed targets at $(W, L)$ = (1, 1), (25, 4) and (6, 30), the error also meets (25) with $W^{-m}$ in
+    place of $W^{1/2-m}$.
     """
     size = norm(f"g^{{({f.m})}}", fourier.remainder_norm(f.f, f.m, derivative=f.m, digits=DIGITS))
     depth_factor, width_factor = (1 + lipschitz_constant(f)) * C_2, (2 / pi) ** f.m * size

@@ -1,9 +1,10 @@
 """Theorem 3 beyond its error bound: coefficients, frequencies, Remarks 2 and 3, and what the text leaves unsaid."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from proofs_check.fourier import paper
-from proofs_check.fourier._examples import BITS, HALF, HAT, JUMP, PIECEWISE, Case, largest_coefficient
+from proofs_check.fourier._examples import BITS, HAT, JUMP, PIECEWISE, Case, largest_coefficient
 from proofs_check.fourier._localisation import complex_terms
 from proofs_check.fourier.theorem_2 import (
     ROUNDING,
@@ -56,45 +57,45 @@ def _largest_in_network(f: Case, W: int, L: int) -> Expr:
     return largest_weight(f"F_{{{W},{L}}}", paired=final.neurons, whole=early)
 
 
-def _printed_bound(f: Case) -> Expr:
+def _step_1_bound(f: Case) -> Expr:
     return Max(largest_coefficient("d_m", built(f, 1, 1).jump_waves(BITS)), remainder_bound(f, 0, jump=True), 1)
 
 
 @paper.claim(
     "theorem-3/bounded-coefficients", uses=[step_4_sign, bounded_shallow_coefficients], covers=["Theorem 3", "Remark 2"]
 )
-@must_refute(share=HALF)
+@must_refute(share=Rational(99, 100))
 @for_each(f=wider([OWN_INTERPOLANT, *PIECEWISE.usual], thorough=PIECEWISE.thorough))
 def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
-    r"""No coefficient passes $\max(d_m, D_{R,m}, 1)$, which depends on neither $W$ nor $L$.
+    r"""For the listed targets no coefficient passes $\max(d_m, D_{R,m}, 1)$, which is free of $W$ and $L$.
 
     $D_{R,m}$ is Step 3's bound: the larger of $\|g\|_\infty$ and $d_R$, which bounds the Hermite part of $R_W$.
     Checked at $(W, L)$ = (1, 1), (6, 5) and (25, 100).
     """
-    D = named("D_m", Max(_printed_bound(f), largest_coefficient("d_R", built(f, 1, 1).end_waves(BITS))))
+    D = named("D_m", Max(_step_1_bound(f), largest_coefficient("d_R", built(f, 1, 1).end_waves(BITS))))
     return And(*(_largest_in_network(f, W, L) <= share * D + ROUNDING for W, L in ((1, 1), (6, 5), (25, 100))))
 
 
-@paper.erratum("theorem-3/coefficient-bound", corrected=bounded_coefficients, covers="Theorem 3")
+@paper.wording("theorem-3/coefficient-bound", background=[bounded_coefficients], covers="Theorem 3")
+@must_refute(pick=Min)
 @for_each(f=[OWN_INTERPOLANT])
-def coefficient_bound_as_printed(f: Case) -> Statement:
-    r"""The coefficient bound $\max(d_m, d'_m, 1)$ that closes the proof leaves out the Hermite part of $R_W$.
+def coefficient_bound(f: Case, *, pick: Callable[..., Expr] = Max) -> Statement:
+    r"""In the bound $\max(d_m, d'_m, 1)$ that closes the proof, $d_m$ must be the larger of the two bounds of that
+    name.
 
-    Here $d_m$ is that of Step 1, and $d'_m = \|g\|_\infty$ is taken from the proof
-    of Theorem 2, the only place that defines it for coefficients. Step 3 already names the right bound, $D_{R,m}$, so
-    the theorem stands.
+    Step 1 uses it for $H$, and the proof of Theorem 2 for the Hermite part of $R_W$, written $d_R$ here. For this
+    target the first alone is too small, and the larger is enough.
     """
-    return _largest_in_network(f, 6, 5) <= _printed_bound(f)
+    largest, of_step_1 = _largest_in_network(f, 6, 5), _step_1_bound(f)
+    of_theorem_2 = largest_coefficient("d_R", built(f, 1, 1).end_waves(BITS))
+    return And(of_step_1 < largest, largest <= pick(of_step_1, of_theorem_2) + ROUNDING)
 
 
 @paper.claim("theorem-3/frequencies", covers=["Theorem 3", "Remark 3"])
 @must_refute(extra=1)
 @for_each(f=PIECEWISE)
 def frequencies(f: Case, *, extra: int = 0) -> Statement:
-    """With one jump, every branch has the frequencies that the proof lists, whatever the target (Remark 3).
-
-    Checked at $W = 6$ and $L = 3$.
-    """
+    """For each listed target, at $W = 6$ and $L = 3$, every branch has the frequencies that the proof lists."""
     wanted = [
         ([pi / 2], []),
         ([], [pi]),
@@ -139,14 +140,14 @@ SPIKES = {1: Rational("0.608"), 4: Rational("0.794")}
 
 
 @paper.gap("theorem-3/overshoot")
-@must_refute(decay=HALF)
+@must_refute(decay=Rational(99, 100))
 @for_each(m=list(SPIKES))
 def overshoot(m: int, *, decay: ExprLike = 1) -> Statement:
-    """Depth narrows the overshoot but does not lower it: even the continuous hat (30) keeps a spike of 0.608 for
-    $m = 1$, and 0.794 for $m = 4$.
+    """Even the continuous hat (30) gets a spike, of 0.608 for $m = 1$ and 0.794 for $m = 4$, which is as high at depth
+    20 as at depth 12.
 
-    With $W = 40$ it is the same to two decimals at depths 12 and 20, while the $L^2$ error falls more than tenfold.
-    Section 5.3 notes that the overshoot persists, and Theorem 3 is about the $L^2$ norm only.
+    Here $W = 40$. The heights agree to two decimals, while the $L^2$ error falls more than tenfold. Section 5.3 notes
+    that overshoot persists, and Theorem 3 is about the $L^2$ norm only.
     """
     shallow, deep = (built(Case(HAT, m), 40, L) for L in (12, 20))
     spikes = [enclosed(rf"\mathrm{{spike}}_{{{one.L}}}", one.overshoot(digits=4)) for one in (shallow, deep)]
@@ -158,13 +159,13 @@ def overshoot(m: int, *, decay: ExprLike = 1) -> Statement:
 
 
 @paper.wording("theorem-3/order-zero", covers="Corollary 2")
-@must_refute(gain=100)
+@must_refute(gain=16)
 @for_each(f=[JUMP, HAT])
 def order_zero(f: str, *, gain: int = 5) -> Statement:
-    """The error for $m = 0$ is said to stay of order 1. With growing width it falls, at least for smooth pieces.
+    """The remark that the error for $m = 0$ stays of order 1 is about depth alone, and rough targets. For (29) and (30)
+    it falls when the width grows too.
 
-    The remark after Corollary 2 speaks of depth alone, and of targets that may be nowhere differentiable. Here the
-    error falls over fivefold from each of $(W, L)$ = (4, 6), (16, 14) and (64, 22) to the next.
+    It falls over fivefold from each of $(W, L)$ = (4, 6), (16, 14) and (64, 22) to the next.
     """
     errors = [error(Case(f, 0), W, L) for W, L in ((4, 6), (16, 14), (64, 22))]
     return And(*(gain * later < earlier for earlier, later in pairwise(errors)))
@@ -189,7 +190,7 @@ def width_convention(m: int, W: int, *, branches: int = 1) -> Statement:
 @must_refute(saved=1)
 @for_each(f=PIECEWISE, W=[1, 6, 11])
 def real_neurons(f: Case, W: int, *, saved: int = 0) -> Statement:
-    """For a real target, $R_W$ needs only $\\lfloor W/2 \\rfloor + m + 2$ real neurons and $H$ only $m + 1$.
+    """For the listed real targets, $R_W$ needs only $\\lfloor W/2 \\rfloor + m + 2$ real neurons and $H$ only $m + 1$.
 
     The complex terms come in conjugate pairs, and one neuron of (3) or (4) holds a pair. That about halves the final
     layer, and keeps it within the printed width for even $W$ too.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from verify import And, Eq, Expr, ExprLike, Interval, Statement, as_expr, closed, define, named, relu, variable
+from verify import And, Eq, Expr, ExprLike, Statement, as_expr, define, named, relu, variable
 
 if TYPE_CHECKING:
     from verify.relu import Arrangement, Glued, Surd
@@ -26,11 +26,6 @@ def ramp(t: Expr) -> Expr:
 def gate(distance: Expr, delta: ExprLike) -> Expr:
     """The side gate, of the signed distance to the plane on the side that it selects."""
     return ramp(distance / delta)
-
-
-def only(**values: ExprLike) -> dict[str, Interval]:
-    """One-point domains, for a planted error that shows only where several hypotheses are tight at once."""
-    return {name: closed(value, value) for name, value in values.items()}
 
 
 def measured(latex: str, value: Surd) -> Expr:

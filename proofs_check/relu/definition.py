@@ -9,7 +9,6 @@ from verify import (
     Implies,
     Max,
     Rational,
-    Statement,
     because,
     between,
     closed,
@@ -35,13 +34,14 @@ def extremum(k: Expr) -> Expr:
 
 
 @paper.claim("definition/interpolation", cites="the Heine-Cantor theorem", covers="Definition")
-@must_refute(share=Rational(1, 2))
+@must_refute(share=Rational(9, 10))
 @forall(t=closed(0, 1), f=reals(), f_a=reals(), f_b=reals(), eps=reals(0))
 def interpolation(t: Expr, f: Expr, f_a: Expr, f_b: Expr, eps: Expr, *, share: ExprLike = 1) -> Argument:
-    r"""A piece that is continuous up to its cell's closure has a regional network for every $\varepsilon$.
+    r"""Convexity step: if the values $f_a$, $f_b$ at two nodes are within $\varepsilon$ of $f$, so is their
+    interpolant.
 
-    It is then uniformly continuous, so on a fine grid each value $f$ is within $\varepsilon$ of the values $f_a$, $f_b$
-    at the nodes around it, and so of their interpolant. On a simplex the step is repeated for each vertex.
+    A piece that is continuous up to its cell's boundary is uniformly continuous, so a fine grid gives such nodes. That
+    a regional network then exists is not checked.
     """
     return because(
         Implies((abs(f_a - f) <= eps) & (abs(f_b - f) <= eps), abs((1 - t) * f_a + t * f_b - f) <= share * eps),
@@ -60,7 +60,7 @@ def extrema(n: Expr, *, step: int = 1) -> Argument:
 
 
 @paper.claim("definition/no-line-fits")
-@must_refute(least=2)
+@must_refute(least=Rational(11, 10))
 @forall(t=closed(0, 1), g_1=reals(), g_3=reals())
 def no_line_fits(t: Expr, g_1: Expr, g_3: Expr, *, least: ExprLike = 1) -> Argument:
     r"""A line with the values $g_1$, $g_3$ at the outer two of those points misses one of the three by 1 or more.
@@ -74,15 +74,17 @@ def no_line_fits(t: Expr, g_1: Expr, g_3: Expr, *, least: ExprLike = 1) -> Argum
     )
 
 
-@paper.erratum("definition/regional-approximants", corrected=interpolation, uses=[extrema, no_line_fits])
+@paper.gap("definition/regional-approximants", uses=[extrema], background=[no_line_fits, interpolation])
+@must_refute(distance=Rational(19, 10))
 @forall(n=integers(1))
-def regional_approximants(n: Expr, *, eps: ExprLike = 0.5) -> Statement:
-    r"""Bounded and smooth on an open cell does not give a uniform approximant: $\sin(1/x)$ on $(0, 1)$ has none.
+def regional_approximants(n: Expr, *, distance: ExprLike = 2) -> Argument:
+    r"""Smoothness on the open cell alone does not give a regional network: however near 0, $\sin(1/x)$ has an extremum
+    2 away from the chord between its neighbours. Continuity up to the boundary suffices, and the theorem is not
+    affected.
 
-    If a network were within $\varepsilon = 1/2$ of it, then near 0, where the network is a line, the value at one
-    extremum would be within $2\varepsilon$ of the chord between its two neighbours. It is 2 away, for every $n$.
-    The theorem is not affected, since it assumes the regional networks.
+    A ReLU network is a line near 0, so it cannot follow those extrema. The note calls smoothness only "one setting" for
+    regional networks, and its theorem assumes them. Only the distance from the chord is checked here.
     """
     first, middle, last = (extremum(2 * n + k) for k in range(3))
     chord = f(last) + (f(first) - f(last)) * (middle - last) / (first - last)
-    return abs(f(middle) - chord) <= 2 * eps
+    return because(Eq(abs(f(middle) - chord), distance), extrema.at())

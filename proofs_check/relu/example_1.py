@@ -1,5 +1,6 @@
 """Example 1: a jump at one interface."""
 
+from proofs_check._planting import only
 from proofs_check.relu import paper
 from proofs_check.relu._notation import gate, glued, has_squared_error, strip_measure, x
 from verify import (
@@ -55,7 +56,7 @@ def regional_errors(x: Expr, *, cell: str = "-") -> Argument:
 
 
 @paper.claim("example-1/glued-network")
-@must_refute(reach=Rational(1, 2))
+@must_refute(reach=Rational(9, 10), **only(x=Rational(19, 20), delta=1))
 @forall(x=closed(-1, 1), delta=WIDTHS)
 def glued_network(x: Expr, delta: Expr, *, reach: ExprLike = 1) -> Argument:
     r"""$F = 2v - 1$, which is $-1$ up to 0 and 1 from $\delta$ on."""
@@ -113,7 +114,7 @@ def theorem_gates(delta: Expr, *, c: ExprLike = 2) -> Argument:
     return because(Eq(error, c * delta / 3), by_pieces(error, -delta, 0, delta))
 
 
-@paper.claim("example-1/weights", uses=[squared_error_value, theorem_gates])
+@paper.claim("example-1/weights", background=[squared_error_value, theorem_gates])
 @must_refute(own="theorem")
 @forall(x=closed(-1, 1))
 def weights(x: Expr, *, own: str = "one-sided") -> Argument:

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from proofs_check._planting import only
 from proofs_check.relu import paper
 from proofs_check.relu._notation import gate, measured, strip_measure
 from verify import (
@@ -73,7 +74,7 @@ def area_by_slices(delta: Expr, *, side: ExprLike = 2) -> Argument:
     return because(Eq(slices, union), by_pieces(slices, -delta, 0, delta))
 
 
-@paper.claim("example-2/numbers", uses=[strip_area, area_by_slices])
+@paper.claim("example-2/numbers", background=[strip_area, area_by_slices])
 @must_refute(printed="0.4")
 def numbers(*, printed: str = "0.39") -> Statement:
     r"""At $\delta = 0.05$: strips of area 0.2, an overlap of 0.01, a union of 0.39, and 3.61 left over."""
@@ -89,7 +90,7 @@ def numbers(*, printed: str = "0.39") -> Statement:
     )
 
 
-@paper.claim("example-2/union-bound", uses=[numbers])
+@paper.claim("example-2/union-bound", background=[numbers])
 @must_refute(printed="0.39")
 def union_bound(*, printed: str = "0.4") -> Statement:
     r"""The strips' areas add up to 0.4: above the exact area, and below the theorem's general bound."""
@@ -99,7 +100,7 @@ def union_bound(*, printed: str = "0.4") -> Statement:
 
 
 @paper.claim("example-2/quadrant-gates")
-@must_refute(reach=Rational(1, 2))
+@must_refute(reach=Rational(9, 10), **only(x_1=Rational(19, 20), x_2=1, delta=1))
 @forall(x_1=closed(-1, 1), x_2=closed(-1, 1), delta=left_open(0, 1), c=indexed(closed(-1, 1)))
 def quadrant_gates(x_1: Expr, x_2: Expr, delta: Expr, c: Family, *, reach: ExprLike = 1) -> Argument:
     """Outside the strips one quadrant's gate is 1 and the other three are 0, so $F$ is that quadrant's constant.

@@ -1,5 +1,7 @@
 """Answers to the five closing questions."""
 
+from fractions import Fraction
+
 from proofs_check.relu import paper
 from proofs_check.relu._notation import glued, has_squared_error, x
 from proofs_check.relu.example_1 import F, f, squared_error
@@ -45,16 +47,18 @@ def open_cells(x: Expr, v: Expr, *, least: ExprLike = 1) -> Statement:
     return Implies(Ne(x, 0), Eq(target(x), sign(x))) & (Max(abs(-1 - shared), abs(1 - shared)) >= least)
 
 
-@paper.claim("exercises/one-strip", uses=[slicing], cites="Fubini's theorem")
-@must_refute(sides=1)
+@paper.claim("exercises/one-strip", background=[slicing], cites="Fubini's theorem")
+@must_refute(sides=Rational(19, 10))
 @forall(d=integers(1), a=positive(), R=positive(), delta=positive())
 def one_strip(d: Expr, a: Expr, R: Expr, delta: Expr, *, sides: ExprLike = 2) -> Argument:
-    r"""Question 2: slices of length $2\delta/|a_k|$ over a face of volume $(2R)^{d-1}$ bound one strip."""
+    r"""Question 2, its arithmetic: a length $2\delta/|a_k|$ times a face's volume $(2R)^{d-1}$ is within the bound for
+    one strip.
+    """
     face = (2 * R) ** (d - 1)
     return because(Implies(a >= 1 / sqrt(d), 2 * delta / a * face <= sides * delta * sqrt(d) * face), 1 / a <= sqrt(d))
 
 
-@paper.claim("exercises/square", uses=[numbers])
+@paper.claim("exercises/square", background=[numbers])
 @must_refute(exact="0.4")
 def square(*, exact: str = "0.39") -> Statement:
     """Question 3: the union has area 0.39, and the union bound is 0.4."""
@@ -74,7 +78,7 @@ def at_three_tenths(*, answer: str = "0.4") -> Argument:
 @paper.claim("exercises/not-uniform")
 @must_refute(error=1)
 @forall(delta=left_open(0, 1))
-def not_uniform(delta: Expr, *, error: ExprLike = 1.5) -> Argument:
+def not_uniform(delta: Expr, *, error: ExprLike = Fraction(3, 2)) -> Argument:
     r"""Question 5: the strip and the squared error shrink with $\delta$, while the error at $\delta/4$ stays 3/2."""
     integral = squared_error(F(x, delta))
     statement = Eq(abs(F(delta / 4, delta) - f(delta / 4)), error) & (integral <= 2 * delta)

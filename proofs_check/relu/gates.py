@@ -1,5 +1,6 @@
 """ReLU gates for regions, and the multiplication networks that combine them."""
 
+from proofs_check._planting import only
 from proofs_check.relu import paper
 from proofs_check.relu._notation import gate, ramp, sigma
 from verify import (
@@ -40,7 +41,7 @@ def clip_identity(t: Expr, *, shift: ExprLike = 1) -> Argument:
 
 
 @paper.claim("gates/side-gate")
-@must_refute(reach=Rational(1, 2))
+@must_refute(reach=Rational(9, 10))
 @forall(t=reals(), delta=positive())
 def side_gate(t: Expr, delta: Expr, *, reach: ExprLike = 1) -> Argument:
     r"""At signed distance $t$ a gate is 0 on the wrong side, 1 from $\delta$ on, and linear in between."""
@@ -59,9 +60,8 @@ def side_gate(t: Expr, delta: Expr, *, reach: ExprLike = 1) -> Argument:
 @must_refute(G=closed(0, 2))
 @forall(G=closed(0, 1), t=reals(), delta=positive())
 def cell_gate(G: Expr, t: Expr, delta: Expr) -> Argument:
-    """A cell gate lies in [0, 1], is 1 where all its side gates are, and is 0 once one constraint is violated.
-
-    This is the step from the product $G$ of any number of side gates to the product with one more.
+    """The step from a product $G$ of side gates to the product with one more: it stays in [0, 1], is 1 where both
+    factors are, and is 0 once one constraint is violated.
     """
     further = G * gate(t, delta)
     return because(
@@ -117,7 +117,7 @@ def square_layer(m: Expr, t: Expr, *, base: ExprLike = 4) -> Argument:
 
 
 @paper.claim("gates/square-error", uses=[square_network])
-@must_refute(lead=2)
+@must_refute(lead=Rational(11, 10))
 @forall(m=integers(0), t=closed(0, 1))
 def square_error(m: Expr, t: Expr, *, lead: ExprLike = 1) -> Argument:
     """The squaring network is never below the square, and at most $4^{-m-1}$ above it."""
@@ -127,10 +127,10 @@ def square_error(m: Expr, t: Expr, *, lead: ExprLike = 1) -> Argument:
 
 
 @paper.claim("gates/product-network", uses=[square_error], seconds=150)
-@must_refute(lead=2)
+@must_refute(lead=Rational(11, 10), **only(m=1, u=Rational(1, 4), v=Rational(1, 4)))
 @forall(m=integers(0), u=closed(-1, 1), v=closed(-1, 1))
 def product_network(m: Expr, u: Expr, v: Expr, *, lead: ExprLike = 1) -> Argument:
-    """Two squaring networks multiply to any prescribed accuracy. Other squares follow by scaling."""
+    """On $[-1, 1]^2$, two squaring networks with $m$ sawtooth layers give the product to within $4^{-m-1}$."""
     plus, minus = abs(u + v) / 2, abs(u - v) / 2
     return because(
         abs(square(m, plus) - square(m, minus) - u * v) <= 1 / 4 ** (m + lead),
@@ -140,13 +140,14 @@ def product_network(m: Expr, u: Expr, v: Expr, *, lead: ExprLike = 1) -> Argumen
     )
 
 
-@paper.claim("gates/product-weights", uses=[square_layer, product_network])
+@paper.claim("gates/product-weights", background=[square_layer, product_network])
 @must_refute(teeth=1)
 @forall(u=closed(-1, 1), v=closed(-1, 1))
 def product_weights(u: Expr, v: Expr, *, teeth: int = 2) -> Argument:
-    """The weight matrices $N$ of the built multiplication network give that difference of two squaring networks.
+    """With two sawtooth layers, the weight matrices $N$ of the built multiplication network give that difference of two
+    squaring networks.
 
-    Checked with two sawtooth layers. The product is exact where a factor is 0 or 1.
+    The product is exact where the first factor is 0 or 1.
     """
     N = define("N")(relu.network_of(lambda a, b: relu.multiply(a, b, teeth), 2).formula)
     S = define("S_2")(lambda t: t - tooth(t) / 4 - tooth(tooth(t)) / 16)
@@ -157,7 +158,7 @@ def product_weights(u: Expr, v: Expr, *, teeth: int = 2) -> Argument:
 @must_refute(counted=0)
 @forall(u=closed(-1, 1), v=closed(-1, 1), U=closed(-1, 1), V=closed(-1, 1), N=reals())
 def repeated_products(u: Expr, v: Expr, U: Expr, V: Expr, N: Expr, *, counted: ExprLike = 1) -> Argument:
-    """Errors only add when approximate products $U$, $V$ are multiplied again, so any finite product can be had."""
+    """The step to one more factor: when approximate products $U$, $V$ are multiplied again, the errors at most add."""
     return because(
         abs(N - u * v) <= abs(N - U * V) + abs(U - u) + counted * abs(V - v),
         abs((U - u) * V) <= abs(U - u),
@@ -166,7 +167,7 @@ def repeated_products(u: Expr, v: Expr, U: Expr, V: Expr, N: Expr, *, counted: E
 
 
 @paper.claim("gates/clipping")
-@must_refute(share=Rational(1, 2))
+@must_refute(share=Rational(9, 10), **only(f=1, g=1, B=1, eps=0))
 @forall(f=reals(), g=reals(), B=reals(0), eps=reals(0))
 def clipping(f: Expr, g: Expr, B: Expr, eps: Expr, *, share: ExprLike = 1) -> Argument:
     r"""Clipping a regional network to $\pm(B + \varepsilon)$ bounds it and does not raise its error."""

@@ -1,11 +1,13 @@
-"""The regional approximation bound: each step of its proof, the bound on real networks, and three sharper forms."""
+"""The regional approximation bound: the arithmetic of its proof, the bound on real networks, and sharper forms."""
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from proofs_check._planting import only
 from proofs_check.relu import paper
-from proofs_check.relu._notation import PROBLEMS, gate, glued, measured, only
+from proofs_check.relu._notation import PROBLEMS, gate, glued, measured
 from proofs_check.relu.gates import cell_gate, clipping, product_network, product_weights, repeated_products, side_gate
 from verify import (
     And,
@@ -39,7 +41,7 @@ from verify import (
 if TYPE_CHECKING:
     from verify.relu import Arrangement, Glued
 
-HALF, ROOT_TWO = Rational(1, 2), sqrt(2)
+HALF, NEARLY, ROOT_TWO = Rational(1, 2), Rational(9, 10), sqrt(2)
 ETA = "1/10000"
 ARRANGEMENTS = {
     "two points on a line": (["x1 = 0", "x1 = 1/20"], 1),
@@ -58,8 +60,8 @@ WIDTHS = ["1/1000", "1/10", "2"]
 Listed = tuple[list[str], int]
 
 
-@paper.claim("theorem/good-set", uses=[side_gate, cell_gate], covers="Theorem")
-@must_refute(reach=HALF)
+@paper.claim("theorem/good-set", uses=[side_gate], background=[cell_gate], covers="Theorem")
+@must_refute(reach=NEARLY)
 @forall(t=reals(), delta=positive(), G=closed(0, 1))
 def good_set(t: Expr, delta: Expr, G: Expr, *, reach: ExprLike = 1) -> Argument:
     r"""At distance $\delta$ or more from a plane, a point's own side gate is 1, and every cell across it is shut.
@@ -70,46 +72,52 @@ def good_set(t: Expr, delta: Expr, G: Expr, *, reach: ExprLike = 1) -> Argument:
     return because(Implies(abs(t) >= reach * delta, conclusion), side_gate.at(t=abs(t)), side_gate.at(t=-abs(t)))
 
 
-@paper.claim("theorem/ideal-bound", uses=[cell_gate, clipping])
-@must_refute(added=HALF)
+@paper.claim("theorem/ideal-bound", background=[cell_gate, clipping])
+@must_refute(added=NEARLY)
 @forall(J=integers(0), F=reals(), G=closed(0, 1), g=reals(), B=reals(0), eps=reals(0))
 def ideal_bound(J: Expr, F: Expr, G: Expr, g: Expr, B: Expr, eps: Expr, *, added: ExprLike = 1) -> Argument:
-    r"""$|F| \le J(B + \varepsilon)$: the step from a sum $F$ over $J$ cells to one more."""
+    r"""Arithmetic step towards $|F| \le J(B + \varepsilon)$: from a sum $F$ over $J$ cells to one more."""
     hypotheses = (abs(F) <= J * (B + eps)) & (abs(g) <= B + eps)
     return because(Implies(hypotheses, abs(F + G * g) <= (J + added) * (B + eps)), abs(G * g) <= abs(g))
 
 
-@paper.claim("theorem/implementation", uses=[product_network, product_weights, repeated_products])
-@must_refute(share=HALF)
+@paper.claim("theorem/implementation", background=[product_network, product_weights, repeated_products])
+@must_refute(share=NEARLY, **only(J=1, M=1, K=1, eta=1, e=1))
 @forall(J=integers(1), M=integers(1), K=positive(), eta=positive(), e=reals(0))
 def implementation(J: Expr, M: Expr, K: Expr, eta: Expr, e: Expr, *, share: ExprLike = 1) -> Statement:
-    r"""A small enough accuracy $e$ for each product meets $\eta$.
+    r"""Arithmetic step, the error budget: $JM$ errors of size $e \le \eta/(JMK)$, each scaled by $K$, add up to at most
+    $\eta$.
 
-    Each of the $J$ terms takes $M$ products, and is scaled by $K = B + \varepsilon$.
+    Each of the $J$ terms takes $M$ products, and $K = B + \varepsilon$. That a network within $\eta$ exists is not
+    checked here.
     """
     enough = eta / (J * M * K)
     return (enough > 0) & Implies(e <= enough, J * K * M * e <= share * eta)
 
 
-@paper.claim("theorem/error-on-good-set", uses=[good_set, implementation])
+@paper.claim("theorem/error-on-good-set", background=[good_set, implementation])
 @must_refute(counted=0)
 @forall(N=reals(), g=reals(), f=reals(), eps=reals(0), eta=positive())
 def error_on_good_set(N: Expr, g: Expr, f: Expr, eps: Expr, eta: Expr, *, counted: ExprLike = 1) -> Argument:
-    r"""Outside the strips $F = g_j$, so the network's value $N$ is within $\varepsilon + \eta$ of the target."""
+    r"""Arithmetic step: a value $N$ within $\eta$ of $g$, which is within $\varepsilon$ of $f$, is within
+    $\varepsilon + \eta$ of $f$.
+
+    Outside the strips $N$ is the network's value, and $g$ the regional network's.
+    """
     return because(Implies((abs(N - g) <= eta) & (abs(g - f) <= eps), abs(N - f) <= eps + counted * eta))
 
 
-@paper.claim("theorem/near-interfaces", uses=[ideal_bound, implementation])
+@paper.claim("theorem/near-interfaces", background=[ideal_bound, implementation])
 @must_refute(fewer=1)
 @forall(J=integers(1), N=reals(), F=reals(), f=reals(), B=reals(0), eps=reals(0), eta=positive())
 def near_interfaces(J: Expr, N: Expr, F: Expr, f: Expr, B: Expr, eps: Expr, eta: Expr, *, fewer: int = 0) -> Argument:
-    """Inside the strips the three bounds add."""
+    """Arithmetic step: the three bounds that the proof has inside the strips add up to its bound there."""
     hypotheses = And(abs(N - F) <= eta, abs(F) <= J * (B + eps), abs(f) <= B)
     return because(Implies(hypotheses, abs(N - f) <= relu.note_peak(J - fewer if fewer else J, B, eps, eta)))
 
 
-@paper.claim("theorem/lp-bound", uses=[error_on_good_set, near_interfaces], cites="monotonicity of the integral")
-@must_refute(share=HALF, **only(p=2, a=2, eps=1, eta=1, A=0))
+@paper.claim("theorem/lp-bound", background=[error_on_good_set, near_interfaces], cites="monotonicity of the integral")
+@must_refute(share=NEARLY, **only(p=2, a=2, eps=1, eta=1, A=0))
 @forall(
     p=reals(1),
     a=reals(0),
@@ -124,7 +132,12 @@ def near_interfaces(J: Expr, N: Expr, F: Expr, f: Expr, B: Expr, eps: Expr, eta:
 def lp_bound(
     p: Expr, a: Expr, b: Expr, A: Expr, D: Expr, J: Expr, B: Expr, eps: Expr, eta: Expr, *, share: ExprLike = 1
 ) -> Argument:
-    r"""With largest errors $a$ outside the strips and $b$ inside them, the integral meets the $L^p$ bound."""
+    """Arithmetic step: $(D - A) a^p + A b^p$ is at most the theorem's right side, if $a$ and $b$ meet its two pointwise
+    bounds.
+
+    In the proof $a$ and $b$ are the largest errors outside and inside the strips, and $D$ and $A$ are volumes. No
+    integral is checked here.
+    """
     peak = relu.note_peak(J, B, eps, eta)
     bound = relu.integral_bound(box=D, strips=A, peak=peak, eps=eps, eta=eta, p=p)
     return because(
@@ -138,7 +151,7 @@ def lp_bound(
 
 
 @paper.claim("theorem/sum-of-squares")
-@must_refute(added=HALF)
+@must_refute(added=NEARLY)
 @forall(d=integers(0), S=reals(0), m=reals(0), a=reals())
 def sum_of_squares(d: Expr, S: Expr, m: Expr, a: Expr, *, added: ExprLike = 1) -> Argument:
     """A sum $S$ of $d$ squares is at most $d$ times the largest, $m^2$: the step to one more coordinate."""
@@ -151,38 +164,44 @@ def sum_of_squares(d: Expr, S: Expr, m: Expr, a: Expr, *, added: ExprLike = 1) -
     )
 
 
-@paper.claim("theorem/large-coordinate", uses=[sum_of_squares])
+@paper.claim("theorem/large-coordinate", background=[sum_of_squares])
 @must_refute(c=Rational(11, 10))
 @forall(d=integers(1), m=reals(0))
 def large_coordinate(d: Expr, m: Expr, *, c: ExprLike = 1) -> Argument:
-    r"""A unit normal's largest coordinate $m$ is at least $1/\sqrt d$."""
+    r"""Arithmetic step: $1 \le d m^2$ gives $m \ge 1/\sqrt d$, for a unit normal's largest coordinate $m$."""
     return because(Implies(1 <= d * m**2, m >= c / sqrt(d)), m * sqrt(d) >= 1)
 
 
 @paper.claim("theorem/slicing", uses=[large_coordinate])
-@must_refute(sides=1, **only(d=1, a=1, c=0, s=HALF, t=-HALF, delta=Rational(3, 5)))
+@must_refute(sides=Rational(19, 10), **only(d=1, a=1, c=0, s=HALF, t=-HALF, delta=Rational(51, 100)))
 @forall(d=integers(1), a=reals(), c=reals(), s=reals(), t=reals(), delta=positive())
 def slicing(d: Expr, a: Expr, c: Expr, s: Expr, t: Expr, delta: Expr, *, sides: ExprLike = 2) -> Argument:
-    r"""A slice of one strip along $x_k$ is at most $2\delta\sqrt d$ long.
+    r"""Two points of one strip that differ only in $x_k$ are at most $2\delta\sqrt d$ apart, if $a_k^2 \ge 1/d$.
 
-    The other coordinates give $c$, and $s$ and $t$ are two values of $x_k$ in the slice.
+    The other coordinates give $c$, and $s$ and $t$ are the two values of $x_k$.
     """
-    hypotheses = And(abs(a) >= 1 / sqrt(d), abs(a * s + c) < delta, abs(a * t + c) < delta)
+    hypotheses = And(1 <= d * a**2, abs(a * s + c) < delta, abs(a * t + c) < delta)
     return because(
         Implies(hypotheses, between(abs(s - t), sides * delta / abs(a), sides * delta * sqrt(d))),
+        large_coordinate.at(m=abs(a)),
+        abs(a) >= 1 / sqrt(d),
         abs(a) > 0,
         abs(a) * abs(s - t) <= 2 * delta,
         1 / abs(a) <= sqrt(d),
     )
 
 
-@paper.claim("theorem/union-bound", uses=[slicing], cites="Fubini's theorem")
-@must_refute(added=HALF, **only(M=0, A=0, length=2, delta=1, d=1, overlap=0))
+@paper.claim("theorem/union-bound", background=[slicing], cites="Fubini's theorem")
+@must_refute(added=NEARLY, **only(M=0, A=0, length=2, delta=1, d=1, overlap=0))
 @forall(M=integers(0), d=integers(1), R=positive(), delta=positive(), A=reals(0), length=reals(0), overlap=reals(0))
 def union_bound(
     M: Expr, d: Expr, R: Expr, delta: Expr, A: Expr, length: Expr, overlap: Expr, *, added: ExprLike = 1
 ) -> Argument:
-    """The step from a union $A$ of $M$ strips to one more, whose slices have this mean length."""
+    """Arithmetic step: adding one more strip's bound to that for $M$ strips gives the bound for $M + 1$.
+
+    In the proof $A$ is the volume of the union, and the new strip's slices have this mean length. No measure is checked
+    here.
+    """
     face, longest = (2 * R) ** (d - 1), 2 * delta * sqrt(d)
     hypotheses = (A <= M * longest * face) & (length <= longest)
     conclusion = A + length * face - overlap <= (M + added) * longest * face
@@ -198,16 +217,18 @@ def _volumes(given: Listed | Arrangement, delta: object, slope: Expr | None) -> 
     return between(union, added, bound) & (union <= found.box_volume)
 
 
-@paper.claim("theorem/strip-volumes", uses=[union_bound], covers="Theorem")
+@paper.claim("theorem/strip-volumes", background=[union_bound], covers="Theorem")
 @must_refute(slope=Rational(7, 5))
 @sampled(examples=10, arrangement=lambda: relu.arrangements(), delta=lambda: relu.widths())
 @for_each(arrangement=ARRANGEMENTS, delta=WIDTHS)
 def strip_volumes(arrangement: Listed | Arrangement, delta: object, *, slope: Expr | None = None) -> Statement:
-    r"""The exact volume of the union is at most the strips' volumes added, $\Sigma$, which meet the bound."""
+    r"""For the listed arrangements, the union's exact volume is at most the strips' volumes added, $\Sigma$, which meet
+    the bound.
+    """
     return _volumes(arrangement, delta, slope)
 
 
-def _within(result: Glued, peak: Expr, share: ExprLike) -> Statement:
+def _within(result: Glued, peak: Expr, share: Fraction | int) -> Statement:
     problem = result.problem
     bound = relu.integral_bound(
         box=problem.arrangement.box_volume,
@@ -220,35 +241,38 @@ def _within(result: Glued, peak: Expr, share: ExprLike) -> Statement:
     return enclosed(r"\|\hat f - f\|_p^p", result.integral) <= (bound if share == 1 else share * bound)
 
 
-@paper.claim("theorem/bound-on-networks", uses=[lp_bound], covers="Theorem")
-@must_refute(share=Rational(1, 100))
+@paper.claim("theorem/bound-on-networks", background=[lp_bound], covers="Theorem")
+@must_refute(share=Fraction(1, 30))
 @for_each(problem=list(PROBLEMS))
-def bound_on_networks(problem: str, *, share: ExprLike = 1) -> Statement:
-    r"""The note's networks, built as weight matrices with $\eta = 10^{-4}$, meet the $L^p$ bound."""
+def bound_on_networks(problem: str, *, share: Fraction | int = 1) -> Statement:
+    r"""For the listed problems the note's networks, built as weight matrices with $\eta = 10^{-4}$, meet the $L^p$
+    bound.
+    """
     result = glued(problem, eta=ETA)
     return _within(
         result, relu.note_peak(result.problem.arrangement.cell_count, result.B, result.eps, result.eta), share
     )
 
 
-@paper.claim("theorem/one-open-gate", uses=[cell_gate])
-@must_refute(lag=HALF)
+@paper.claim("theorem/one-open-gate", background=[cell_gate])
+@must_refute(lag=Rational(1, 10), **only(t=Rational(1, 20)))
 @forall(t=reals(), delta=positive())
 def one_open_gate(t: Expr, delta: Expr, *, lag: ExprLike = 0) -> Argument:
     """A plane's two side gates are never both open. Two cells differ in some sign, so neither are their gates."""
     return because(Eq(Min(gate(t, delta), gate(lag - t, delta)), 0))
 
 
-@paper.sharper("theorem/no-cell-factor", uses=[one_open_gate])
+@paper.sharper("theorem/no-cell-factor", background=[one_open_gate])
 @must_refute(share=Rational(9, 10), **only(G=0, N=0, f=1, g=1, B=1, eps=0))
 @forall(G=closed(0, 1), N=reals(), g=reals(), f=reals(), B=reals(0), eps=reals(0), eta=reals(0))
 def no_cell_factor(
     G: Expr, N: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, eta: Expr, *, share: ExprLike = 1
 ) -> Argument:
-    r"""In the bound, $\max(B, \varepsilon)$ can replace $J(B + \varepsilon) + B$, since at most one cell gate is
-    open at any point.
+    r"""At a point where only its own cell's gate $G$ is open, the error is at most $\max(B, \varepsilon) + \eta$, where
+    the note has $J(B + \varepsilon) + B + \eta$.
 
-    The ideal function is then $G g$ for the point's own cell, which lies between 0 and $g$.
+    This is an inequality between the values at one point, where the ideal function is $G g$. No two cell gates are open
+    together. The $L^p$ bound with this constant is certified on the listed problems only.
     """
     hypotheses = And(abs(f) <= B, abs(g - f) <= eps, abs(N - G * g) <= eta)
     return because(
@@ -259,15 +283,16 @@ def no_cell_factor(
     )
 
 
-@paper.sharper("theorem/exact-gates", uses=[side_gate, one_open_gate])
-@must_refute(share=HALF, **only(f=1, g=1, B=1, eps=0))
+@paper.sharper("theorem/exact-gates", background=[side_gate, one_open_gate])
+@must_refute(share=NEARLY, **only(f=1, g=1, B=1, eps=0))
 @forall(m=closed(0, 1), q=closed(0, 1), g=reals(), f=reals(), B=reals(0), eps=reals(0))
 def exact_gates(m: Expr, q: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, *, share: ExprLike = 1) -> Argument:
-    r"""The bound holds with $\eta = 0$ and no products: clip $g_j$ to $\pm(B + \varepsilon)$ times its cell's
-    least side gate.
+    r"""One cell's term needs no product, and so no $\eta$: clip $g_j$ to $\pm(B + \varepsilon)$ times the cell's least
+    side gate.
 
-    Here $q$ is one side gate and $m$ the least of the others. The term $T$ is 0 where a gate is shut, equals $g$
-    where all are open, and is within $\max(B, \varepsilon)$ of the target throughout its cell.
+    Here $q$ is one side gate and $m$ the least of the others. At any one point the term $T$ is 0 if a gate is shut,
+    equals $g$ if all are open, and is within $\max(B, \varepsilon)$ of the target in its cell. The $L^p$ bound with
+    $\eta = 0$ is certified on the listed problems only.
     """
     least = relu.minimum(m, q)
     term = named("T", relu.gated_by_minimum([m, q], g, share * (B + eps)))
@@ -283,11 +308,13 @@ def exact_gates(m: Expr, q: Expr, g: Expr, f: Expr, B: Expr, eps: Expr, *, share
     )
 
 
-@paper.claim("theorem/sharp-bound-on-networks", uses=[no_cell_factor, exact_gates])
-@must_refute(share=Rational(1, 4))
+@paper.claim("theorem/sharp-bound-on-networks", background=[no_cell_factor, exact_gates])
+@must_refute(share=Fraction(3, 10))
 @for_each(problem=list(PROBLEMS), eta=[ETA, "0"])
-def sharp_bound_on_networks(problem: str, eta: str, *, share: ExprLike = 1) -> Statement:
-    """The built networks meet the bound without the cell factor, with products and with exact gates."""
+def sharp_bound_on_networks(problem: str, eta: str, *, share: Fraction | int = 1) -> Statement:
+    """For the listed problems the networks meet the $L^p$ bound without the cell factor, with products and with exact
+    gates.
+    """
     result = glued(problem, eta=eta)
     return _within(result, relu.sharp_peak(result.B, result.eps, result.eta), share)
 
@@ -297,10 +324,10 @@ def sharp_bound_on_networks(problem: str, eta: str, *, share: ExprLike = 1) -> S
 @sampled(examples=10, arrangement=lambda: relu.arrangements(), delta=lambda: relu.widths())
 @for_each(arrangement=ARRANGEMENTS, delta=WIDTHS)
 def sharp_strip(arrangement: Listed | Arrangement, delta: object, *, slope: Expr = ROOT_TWO) -> Statement:
-    r"""In the bound on the strips' volume, $\sqrt 2$ can replace $\sqrt d$ for $d \ge 2$.
+    r"""For the listed arrangements with $d \ge 2$, $\sqrt 2$ can replace $\sqrt d$ in the bound on the strips' volume.
 
-    Ball's theorem gives this in general, and it is certified on the listed arrangements. The planted error shows, on a
-    diagonal plane, that $7/5$ is too small.
+    Ball's theorem, which is not checked, gives this in general. The planted error shows, on a diagonal plane, that
+    $7/5$ is too small.
     """
     return _volumes(arrangement, delta, slope)
 

@@ -8,6 +8,7 @@ import pytest
 
 import verify
 from verify import Verdict
+from verify.report.graph import Link, dependency_graph
 from verify.report.outline import Outline
 
 ROOT = Path(__file__).parents[2]
@@ -16,10 +17,15 @@ PROVED = [
     *(f"relu/{result}/" for result in ("example-1", "example-2", "example-3", "gates", "uniform-error", "exercises")),
 ]
 ERRATA = """
-fourier/figure-7/depth-negligible fourier/figure-9/mse-limit fourier/figure-11/fixed-width-rate
-fourier/proposition-1/parseval fourier/proposition-1/term-count fourier/theorem-3/coefficient-bound
-fourier/architecture/no-inversion relu/definition/regional-approximants relu/example-3/endpoint-values
+fourier/figure-7/depth-negligible fourier/figure-9/mse-limit
+fourier/proposition-1/parseval fourier/proposition-1/term-count
 """
+NOT_ERRATA = {
+    "fourier/architecture/no-inversion": "wording",
+    "fourier/theorem-3/coefficient-bound": "wording",
+    "fourier/figure-6/overshoot-fades": "gap",
+    "relu/definition/regional-approximants": "gap",
+}
 SHARPER = """
 fourier/theorem-1/sharp-constant fourier/lemma-3/cubic-rate fourier/proposition-1/sharp-rate
 fourier/figure-7/observed-rate fourier/theorem-3/real-neurons relu/theorem/no-cell-factor relu/theorem/exact-gates
@@ -61,6 +67,43 @@ def test_errata_have_witnesses_and_corrections(results):
         erratum = results[id]
         assert erratum.verdict is Verdict.REFUTED and erratum.evidence.witness.values
         assert results[erratum.claim.corrected.id].verdict in (Verdict.PROVED, Verdict.CERTIFIED)
+
+
+def test_nothing_else_is_called_false_as_printed(results):
+    assert {result.claim.id for result in Outline(results).of_kind("erratum")} == set(ERRATA.split())
+    assert {id: results[id].claim.kind for id in NOT_ERRATA} == NOT_ERRATA
+
+
+def test_only_results_that_are_stated_whole_show_as_proved(results):
+    sections = [section for chapter in Outline(results).chapters for section in chapter.sections]
+    proved = {section.id for section in sections if section.label == "proved"}
+    assert proved == {f"fourier/{result}" for result in ("lemma-1", "lemma-2", "lemma-3", "theorem-1")}
+
+
+@pytest.mark.parametrize("id", ["fourier/corollary-1/spectral-bound", "fourier/corollary-2/tolerance"])
+def test_the_corollaries_inherit_the_verdict_of_theorem_3(results, id):
+    assert results[id].evidence.verdict is Verdict.PROVED
+    assert results[id].verdict is results["fourier/theorem-3/bound"].verdict is Verdict.CERTIFIED
+
+
+def test_a_proved_claim_invokes_all_that_it_uses(results):
+    proved = [result for result in results.claims if result.verdict is Verdict.PROVED]
+    assert [it.claim.id for it in proved if {used.id for used in it.claim.uses} != set(it.evidence.invoked)] == []
+
+
+def test_the_graph_draws_as_deductions_only_what_an_argument_invokes(results):
+    cited = {(results[id].claim.result, it.claim.result) for it in results.claims for id in it.evidence.invoked}
+    graphs = filter(None, map(dependency_graph, Outline(results).chapters))
+    links = {(a.section.result, b.section.result): link for graph in graphs for a, b, link in graph.arrows}
+    assert {edge for edge, link in links.items() if link is Link.DEDUCED} == cited & links.keys()
+    assert (links["lemma-3", "theorem-1"], links["theorem-3", "corollary-1"]) == (Link.DEDUCED, Link.CAPPED)
+
+
+def test_the_readme_has_the_computed_findings(results):
+    outline = Outline(results)
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").replace("**", "").split())
+    assert outline.headline in readme
+    assert outline.standfirst.partition(". ")[0] in readme
 
 
 def test_sharper_statements_hold(results):
