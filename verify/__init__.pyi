@@ -5,11 +5,11 @@ from .arithmetic import Multiprecision as Multiprecision
 from .arithmetic import Series as Series
 from .arithmetic import Undefined as Undefined
 from .arithmetic import Unresolved as Unresolved
-from .arithmetic import enclose as enclose
-from .arithmetic import evaluate as evaluate
 from .arithmetic import evaluator as evaluator
 from .arithmetic import precision as precision
-from .arithmetic import truth as truth
+from .arithmetic.asking import enclose as enclose
+from .arithmetic.asking import evaluate as evaluate
+from .arithmetic.asking import truth as truth
 from .arithmetic.exact import Exact as Exact
 from .arithmetic.exact import simplify as simplify
 from .claims.exhibits import Curve as Curve

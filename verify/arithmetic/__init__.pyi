@@ -1,7 +1,6 @@
 from .balls import Balls as Balls
 from .balls import ball as ball
 from .balls import hull as hull
-from .balls import precision as precision
 from .base import Arithmetic as Arithmetic
 from .base import Undefined as Undefined
 from .base import Unresolved as Unresolved
@@ -18,3 +17,4 @@ from .evaluation import evaluator as evaluator
 from .evaluation import truth as truth
 from .multiprecision import Multiprecision as Multiprecision
 from .series import Series as Series
+from .working_precision import precision as precision

@@ -5,33 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from verify.arithmetic.base import NEGATIONS, ORDERINGS, RING, Arithmetic, Undefined, Unresolved
+from verify.arithmetic.working_precision import precision
 from verify.errors import InputError
 from verify.formula.constants import to_fmpq
 
 _WIDE_BITS = 12  # below this relative accuracy, the ends of a ball give a tighter power than its midpoint
 _LARGEST_COUNT = arb(2**62)
-
-
-class precision:
-    """Arb's working precision, and the length of its series, for the span of a ``with`` block.
-
-    >>> with precision(200):
-    ...     arb.pi().rel_accuracy_bits() > 190
-    True
-    """
-
-    def __init__(self, bits: int, terms: int | None = None) -> None:
-        self._bits, self._terms = bits, terms
-
-    def __enter__(self) -> None:
-        self._outer = ctx.prec, ctx.cap
-        ctx.prec, ctx.cap = self._bits, self._terms or ctx.cap
-
-    def __exit__(self, *failure: object) -> None:
-        ctx.prec, ctx.cap = self._outer
 
 
 def ball(value: Fraction | int) -> arb:

@@ -9,9 +9,10 @@ from typing import Self
 
 from flint import arb
 
-from verify.arithmetic.balls import Balls, ball, finite, hull, precision
+from verify.arithmetic.balls import Balls, ball, finite, hull
 from verify.arithmetic.base import Unresolved
 from verify.arithmetic.evaluation import Values, evaluate
+from verify.arithmetic.working_precision import precision
 from verify.errors import NotReached
 from verify.formula.tree import Expr
 

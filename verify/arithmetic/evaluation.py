@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from verify.arithmetic.base import Arithmetic, Unresolved
 from verify.errors import InputError
-from verify.formula.tree import BINDERS, CONNECTIVES, RELATIONS, Expr, Node, Statement, postorder
+from verify.formula.tree import BINDERS, CONNECTIVES, RELATIONS, Expr, Node, Statement, postorder, require_node
 from verify.limits import REPETITIONS
 
 T = TypeVar("T")
@@ -41,7 +41,9 @@ def truth(statement: Statement, arithmetic: Arithmetic[Any], values: Values | No
 
 def evaluator(root: Node, arithmetic: Arithmetic[Any]) -> Program:
     """A function of the values, for evaluating one tree many times. A statement gives True, False or None."""
-    program = _compile(root, arithmetic, {})
+    if not isinstance(arithmetic, Arithmetic):
+        raise InputError(f"{arithmetic!r} is not an arithmetic; give one such as Balls(64) or Doubles()")
+    program = _compile(require_node(root), arithmetic, {})
 
     def lift(value: Any) -> Any:
         if isinstance(value, Expr):
@@ -78,7 +80,7 @@ def _compile(root: Node, arithmetic: Arithmetic[Any], compiled: dict[Node, Progr
 
     def run(values: Values) -> Any:
         if not constants:
-            constants.extend(execute(fixed, [{}] * (len(slots) + 1)))
+            constants[:] = execute(fixed, [{}] * (len(slots) + 1))
         memory = constants.copy()
         memory[0] = values
         return execute(varying, memory)[-1]

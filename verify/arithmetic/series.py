@@ -7,8 +7,9 @@ from typing import Any
 
 from flint import arb, arb_series
 
-from verify.arithmetic.balls import Balls, ball, finite, precision, small_integer
+from verify.arithmetic.balls import Balls, ball, finite, small_integer
 from verify.arithmetic.base import RING, Arithmetic, Unresolved
+from verify.arithmetic.working_precision import precision
 
 Value = Any  # an arb_series, or an arb for a constant: floor(2) and sqrt(0) are smooth, floor(x) at 2 is not
 

@@ -8,13 +8,14 @@ tuned against the target itself, piece by piece. That shows the method at its be
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from flint import acb, arb, arb_mat, arb_poly, fmpq, fmpq_poly
 
+from verify.caching import cached_property
 from verify.classical.polynomials import PiecewisePolynomial
 from verify.classical.problem import MOST_TERMS, Problem, highest_mode
 

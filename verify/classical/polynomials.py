@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 from flint import arb, arb_poly
 
+from verify.caching import cached_property
 from verify.classical.problem import Problem, sampler
 from verify.measure import Model, Panel
 

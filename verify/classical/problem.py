@@ -6,13 +6,13 @@ Everything here lives on [-1, 1], in the variable s of x = centre + half_width *
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, Protocol
 
 from flint import acb, arb, fmpq
 
 from verify.arithmetic import Balls, evaluate, precision, to_fraction
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import to_fmpq
 from verify.measure import Model, Spectrum, magnitude, model_of

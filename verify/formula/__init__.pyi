@@ -1,4 +1,5 @@
 from .calculus import diff as diff
+from .calculus import formal_derivative as formal_derivative
 from .calculus import integral as integral
 from .calculus import iterate as iterate
 from .calculus import limit as limit

@@ -20,18 +20,18 @@ def side_conditions(root: Node) -> list[Statement]:
     [x >= 0, x < 1 implies x != 0]
     """
     found: dict[Statement, None] = {}
-    for node in postorder(plain(root), _always_evaluated):
-        found.update(dict.fromkeys(_own_conditions(node)))
+    for node in postorder(plain(root), always_evaluated):
+        found.update(dict.fromkeys(own_conditions(node)))
     return list(found)
 
 
-def _always_evaluated(node: Node) -> tuple[Node, ...]:
+def always_evaluated(node: Node) -> tuple[Node, ...]:
     if node.op in BINDERS:
         return node.args[1:]
     return node.args[:1] if node.op == "if" or node.op in CONNECTIVES else node.args
 
 
-def _own_conditions(node: Node) -> Iterator[Statement]:
+def own_conditions(node: Node) -> Iterator[Statement]:
     args = node.args
     match node.op:
         case "div" if not rational_value(args[1]):

@@ -66,7 +66,9 @@ class Interval:
 
 
 def _end(value: End, infinity: Expr) -> Expr | None:
-    if value is None or value is infinity or value == (math.inf if infinity is oo else -math.inf):
+    if isinstance(value, float) and math.isinf(value):
+        value = oo if value > 0 else -oo
+    if value is None or value is infinity:
         return None
     if value is oo or value is -oo:
         raise InputError(f"the interval is empty: it has {value} at the wrong end")
@@ -135,7 +137,7 @@ def as_domains(on: str | Iterable[str] | Mapping[str, Interval | str]) -> dict[s
     """Domains from one text, several texts, or a mapping from names to intervals or their texts."""
     if isinstance(on, Mapping):
         return _without_repeats([(name, _as_interval(name, span)) for name, span in on.items()])
-    texts = [on] if isinstance(on, str) else on
+    texts = on if isinstance(on, Iterable) and not isinstance(on, str) else [on]
     domains = _without_repeats([pair for text in texts for pair in parse_domain(text).items()])
     ends = (end for span in domains.values() for end in (span.lower, span.upper) if end is not None)
     if "e" in domains and any(E in postorder(end) for end in ends):
@@ -152,7 +154,9 @@ def _as_interval(name: str, span: Interval | str) -> Interval:
 def _without_repeats(pairs: list[tuple[str, Interval]]) -> dict[str, Interval]:
     domains: dict[str, Interval] = {}
     for name, interval in pairs:
-        if name in ("pi", "E", *INFINITIES) or name in FUNCTIONS:
+        if not isinstance(name, str):
+            raise InputError(f"{name!r} is not the name of a variable; give it as text")
+        if name in ("pi", "E", "True", "False", *INFINITIES) or name in FUNCTIONS:
             raise InputError(f"{name} is a constant or a function; give the variable another name")
         if domains.setdefault(name, interval) != interval:
             raise InputError(f"{name} has two domains, {domains[name]} and {interval}; give one interval")

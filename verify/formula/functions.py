@@ -38,14 +38,17 @@ exp, log, sqrt, cbrt, erf = _function("exp"), _function("log"), _function("sqrt"
 sign, floor, ceil = _function("sign"), _function("floor"), _function("ceil")
 
 
-def Rational(numerator: int | str | Fraction, denominator: int = 1) -> Expr:
+def Rational(numerator: ExprLike | str, denominator: ExprLike | str = 1) -> Expr:
     """An exact fraction: ``Rational(1, 3)`` or ``Rational("0.05")``."""
-    return number(Fraction(numerator) / denominator)
+    top, bottom = number(numerator).payload, number(denominator).payload
+    if not bottom:
+        raise InputError(f"the fraction {top}/0 is undefined")
+    return number(top / bottom)
 
 
 def symbols(names: str) -> tuple[Expr, ...]:
     """Variables from names separated by spaces or commas."""
-    return tuple(variable(name) for name in names.replace(",", " ").split())
+    return tuple(variable(name) for name in variable(names).payload.replace(",", " ").split())
 
 
 def Min(first: ExprLike, *rest: ExprLike) -> Expr:
@@ -58,6 +61,8 @@ def Max(first: ExprLike, *rest: ExprLike) -> Expr:
 
 def total(terms: Iterable[ExprLike]) -> Expr:
     """Like ``sum``, but with no leading zero."""
+    if not isinstance(terms, Iterable):
+        raise InputError(f"total() takes a list of terms, not {terms!r}")
     parts = [as_expr(term) for term in terms]
     return reduce(lambda a, b: a + b, parts) if parts else ZERO
 
@@ -71,6 +76,8 @@ def where(condition: Statement, then: ExprLike, otherwise: ExprLike) -> Expr:
 
 def Piecewise(*pieces: tuple[ExprLike, Statement | bool]) -> Expr:
     """The first piece whose condition holds; undefined where none does. ``True`` marks the last resort."""
+    if not all(isinstance(piece, tuple | list) and len(piece) == 2 for piece in pieces):
+        raise InputError("a piece is written (formula, condition)")
     result = UNDEFINED
     for value, condition in reversed(pieces):
         result = as_expr(value) if condition is True or condition is TRUE else where(condition, value, result)  # type: ignore[arg-type]
@@ -110,6 +117,8 @@ def between(*terms: ExprLike, strict: bool = False) -> Statement:
 
 def named(latex: str, value: ExprLike, *arguments: ExprLike) -> Expr:
     """The value, shown under a name. ``#1``, ``#2`` in the name place the arguments; otherwise they follow it."""
+    if not isinstance(latex, str):
+        raise InputError(f"a display name is text, not {latex!r}")
     return Expr("named", tuple(as_expr(part) for part in (value, *arguments)), latex)
 
 
@@ -142,7 +151,7 @@ def enclosed(latex: str, bounds: Any) -> Expr:
 
     Each call gives a new constant; reuse the result to speak of the same one twice.
     """
-    lower, upper = bounds.lower, bounds.upper
+    lower, upper = getattr(bounds, "lower", None), getattr(bounds, "upper", None)
     if not (isinstance(lower, Fraction | int) and isinstance(upper, Fraction | int) and lower <= upper):
         raise InputError(f"enclosed() takes an Enclosure, with exact ends in order, not {bounds!r}")
     return Expr("enclosed", (), (_MeasurementName(latex), Fraction(lower), Fraction(upper)))

@@ -54,7 +54,9 @@ def parse_statement(text: str, variables: Collection[str] | None = None) -> Stat
     0 <= log(1 + x) and log(1 + x) < x
     """
     parser = Parser(text, variables)
-    return parser.finish(parser.statement(CHOICE))
+    statement = parser.finish(parser.statement(CHOICE))
+    parser.require_one_reading(statement)
+    return statement
 
 
 def within_limits(root: N) -> N:
@@ -70,7 +72,8 @@ class Parser:
         self.text, self._tokens = tokenize(text)
         self._variables = variables
         self._position = self._nesting = 0
-        self._in_bars = False
+        self._in_bars = self._joins_factors = False
+        self._whole_names: list[tuple[Token, tuple[str, ...]]] = []  # known names that could also be several
         if self.next.kind == "end":
             raise InputError("the formula is empty")
 
@@ -164,8 +167,8 @@ class Parser:
     def _power(self, base: Expr) -> Expr:
         bracketed = self.next.kind in _CLOSERS
         exponent = self.formula(SIGN)
-        is_monomial = base.variables and not exponent.variables  # x^2y
-        if not (bracketed or is_monomial or self.next.after_space) and self.next.kind == "name":
+        ends_there = base.variables and not exponent.variables and self.next.text.lower() in FUNCTIONS  # x^2sin(x)
+        if not (bracketed or ends_there or self.next.after_space) and self.next.kind == "name":
             self.fail("a^bc could be (a^b)*c or a^(b*c); add brackets or a *")
         return base**exponent
 
@@ -182,7 +185,7 @@ class Parser:
             case "number":
                 if self.next.kind == "number":
                     self.fail("two numbers in a row; is an operator missing?")
-                return number(read_decimal(token.text))
+                return self._number(token)
             case "name":
                 return self._name(token)
             case "-":
@@ -197,6 +200,14 @@ class Parser:
                 return self._enclosed(_CLOSERS[token.kind])[0]
         self.fail("the formula ends too soon" if token.kind == "end" else f"unexpected {token.text!r}", token)
 
+    def _number(self, token: Token) -> Expr:
+        if notation := re.fullmatch(r"(.*)([eE])([+-]?)([0-9]+)", token.text):
+            digits, letter, sign, exponent = notation.groups()
+            if letter in (self._variables or ()) or (sign == "+" and len(exponent) == 1):
+                other = f"{digits}*{letter} {sign or '*'} {exponent}"
+                self.fail(f"{token.text} could be {digits}*10^({sign}{exponent}) or {other}; write one of them", token)
+        return number(read_decimal(token.text))
+
     def _enclosed(self, closer: str, *, several: bool = False) -> list[Node]:
         outer, self._in_bars = self._in_bars, closer == "|"
         parts = [self._climb(CHOICE)]
@@ -210,6 +221,8 @@ class Parser:
         name = token.text
         if name in (self._variables or ()):
             return variable(name)
+        if name in CONSTANTS or name.lower() in FUNCTIONS:
+            self._whole_names += [(token, names) for names in self._readings(token) if len(names) > 1]
         if name in CONSTANTS:
             return CONSTANTS[name]
         if name in INFINITIES:
@@ -231,18 +244,42 @@ class Parser:
             self.fail(f"the variable {name} has no domain" + (f"; the variables here are {known}" * bool(known)), token)
         return variable(name)
 
-    def _split_name(self, token: Token) -> bool:
-        """Read xy, pix or sinx as several known names, and step back to the first."""
+    def _readings(self, token: Token) -> list[tuple[str, ...]]:
+        """The ways to read a name such as xy, pix or sinx as known names side by side."""
         if not self._variables or len(token.text) > 12:
+            return []
+        known = dict.fromkeys([*self._variables, "pi", *FUNCTIONS])
+
+        def cut(text: str) -> list[tuple[str, ...]]:
+            starts = (name for name in known if text.startswith(name))
+            return [(name, *rest) for name in starts for rest in cut(text[len(name) :])] if text else [()]
+
+        is_call = self.next.kind == "("
+        has_argument = is_call or self.next.kind in ("name", "number", "^", "|", "-", "[", "{")
+        return [way for way in cut(token.text) if (has_argument if way[-1] in FUNCTIONS else not is_call)]
+
+    def _split_name(self, token: Token) -> bool:
+        """Take the one reading of a name, and step back to its first part."""
+        readings = self._readings(token)
+        if len(readings) > 1:
+            self._ask(token, *readings[:2])
+        if not readings:
             return False
-        known = "|".join(map(re.escape, sorted([*self._variables, "pi", *FUNCTIONS], key=len, reverse=True)))
-        names = re.findall(known, token.text)
-        if "".join(names) != token.text or (self.next.kind == "(" and names[-1] not in FUNCTIONS):
-            return False
+        names = readings[0]
+        self._joins_factors |= any(name in FUNCTIONS for name in names[1:])
         self._position -= 1
         pieces = [Token("name", name, token.start, False) for name in names]
         self._tokens[self._position : self._position + 1] = pieces
         return True
+
+    def _ask(self, token: Token, one: tuple[str, ...], other: tuple[str, ...]) -> NoReturn:
+        self.fail(f"{token.text} could be `{' '.join(one)}` or `{' '.join(other)}`; add a * or rename", token)
+
+    def require_one_reading(self, statement: Statement) -> None:
+        """With a variable a, asin(x) is the arcsine, unless a has no other use or the text also has bsin(x)."""
+        for token, names in self._whole_names:
+            if self._joins_factors or not statement.variables.issuperset(set(names) - {"pi", *FUNCTIONS}):
+                self._ask(token, (token.text,), names)
 
     def _function(self, token: Token) -> Expr:
         function = FUNCTIONS[token.text.lower()]

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from typing import TypeVar
 
-from verify.formula.tree import BINDERS, Expr, ExprLike, Node, as_expr, fold, variable
+from verify.errors import InputError
+from verify.formula.tree import BINDERS, Expr, ExprLike, Node, as_expr, fold, require_node, variable
 
 N = TypeVar("N", bound=Node)
 
@@ -20,7 +21,10 @@ def substitute(root: N, values: Mapping[str, ExprLike]) -> N:
     >>> substitute(x - y, {"x": y, "y": 2})
     y - 2
     """
-    exprs = {name: as_expr(value) for name, value in values.items() if name in root.variables}
+    if not isinstance(values, Mapping) or not all(isinstance(name, str) for name in values):
+        raise InputError(f'the values are a mapping from names, such as {{"x": 1}}, not {values!r}')
+    free = require_node(root).variables
+    exprs = {name: as_expr(value) for name, value in values.items() if name in free}
 
     def children(node: Node) -> tuple[Node, ...]:
         return () if node.op in BINDERS or node.variables.isdisjoint(exprs) else node.args

@@ -1,6 +1,7 @@
 """Trees to SymPy and back. SymPy simplifies as it builds, so take ``side_conditions`` from the tree first."""
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
@@ -17,6 +18,7 @@ from verify.formula.tree import (
     UNARY_FUNCTIONS,
     Node,
     apply,
+    as_expr,
     connect,
     fold,
     number,
@@ -56,9 +58,10 @@ def to_sympy(root: Node, symbols: Mapping[str, Any] | None = None) -> Any:
                 return sympy.Rational(node.payload.numerator, node.payload.denominator)
             case "variable":
                 return symbol(node.payload)
-            case "sum" | "integral":
-                kind = sympy.Sum if node.op == "sum" else sympy.Integral
-                return kind(args[0], (symbol(node.payload), *args[1:]))
+            case "sum":  # SymPy negates a sum that runs backwards, where ours is empty
+                return sympy.Sum(args[0], (symbol(node.payload), args[1], sympy.Max(args[2], args[1] - 1)))
+            case "integral":
+                return sympy.Integral(args[0], (symbol(node.payload), *args[1:]))
             case "iterate" | "limit" | "enclosed":
                 raise InputError(f"{node} has no SymPy form")
         return _TO_SYMPY[node.op](*args)
@@ -72,29 +75,57 @@ def from_sympy(expression: Any) -> Any:
     >>> from_sympy(sympy.sqrt(2) * sympy.pi**2 / 6)
     sqrt(2)*pi^2/6
     """
+    if isinstance(expression, int | Fraction):
+        return as_expr(expression)
+    if not isinstance(expression, sympy.Basic) or expression.is_Matrix:
+        raise InputError(f"from_sympy takes a SymPy expression or relation, not a {type(expression).__name__}")
+    names = Counter(str(symbol.name) for symbol in expression.atoms(sympy.Symbol))
+    if shared := sorted(name for name, uses in names.items() if uses > 1):
+        raise InputError(f"SymPy has different symbols named {shared[0]} here; give each a name of its own")
+    return _converted(expression)
+
+
+def _converted(expression: Any) -> Any:
+    if isinstance(expression, sympy.Dummy | sympy.core.function.AppliedUndef):
+        raise InputError(f"SymPy's {expression} is not known by its name alone; use a Symbol or a known function")
     for node, constant in _CONSTANTS.items():
         if expression is constant:
             return node
     if expression.is_Rational:
         return number(Fraction(expression.p, expression.q))
-    if expression.is_Symbol:
+    if isinstance(expression, sympy.Symbol):
         return variable(expression.name)
     if isinstance(expression, sympy.Piecewise):
-        return Piecewise(*((from_sympy(value), from_sympy(condition)) for value, condition in expression.args))
+        return Piecewise(*((_converted(value), _converted(condition)) for value, condition in expression.args))
     if expression.is_Mul or expression.is_Pow:
-        top, bottom = sympy.fraction(expression, exact=False)
+        top, bottom = _as_quotient(expression)
         if bottom != 1:
-            return apply("div", from_sympy(top), from_sympy(bottom))
+            return apply("div", _converted(top), _converted(bottom))
         if expression.is_Pow and expression.exp == sympy.S.Half:
-            return apply("sqrt", from_sympy(expression.base))
+            return apply("sqrt", _converted(expression.base))
         if expression.is_Mul and expression.args[0] == -1:
-            return -from_sympy(-expression)
+            return -_converted(-expression)
     op, name = _OPS.get(expression.func), type(expression).__name__.lower()
     if op is None and name not in FUNCTIONS:
         raise InputError(f"SymPy's {expression} ({type(expression).__name__}) is not an exact real formula")
-    args = [from_sympy(arg) for arg in expression.args]
-    if op is None:
+    args = [_converted(arg) for arg in expression.args]
+    if op in (None, "log"):
         return FUNCTIONS[name](*args)
     if op in RELATIONS or op in CONNECTIVES:
         return relation(op, *args) if op in RELATIONS else connect(op, *args)
     return apply(op, *args) if len(args) == 1 else reduce(lambda a, b: apply(op, a, b), args)
+
+
+def _as_quotient(product: Any) -> tuple[Any, Any]:
+    """Only a power that is plainly negative moves down: x^(-y) is defined at x = 0 for y < 0, and 1/x^y is not."""
+    above, below = [], []
+    for factor in sympy.Mul.make_args(product):
+        if factor.is_Rational:
+            above.append(sympy.Integer(factor.p))
+            below.append(sympy.Integer(factor.q))
+        elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+            below.append(factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False))
+        else:
+            above.append(factor)
+    top, bottom = (sympy.Mul(*(part for part in side if part != 1), evaluate=False) for side in (above, below))
+    return top, bottom

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from verify.errors import InputError
+from verify.formula.vocabulary import CONSTANTS, FUNCTIONS, INFINITIES
 from verify.limits import FORMULA_LENGTH
 
 GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθκμνξπρστφχψω"} | {"λ": "lambda"}
@@ -42,6 +43,7 @@ _TOKEN = re.compile(
 _SYNONYMS = {"**": "^", "==": "=", "=>": "implies", "->": "implies", "&": "and", "~": "not", "...": ".."}
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 _KEYWORDS = ("if", "else", "and", "or", "not", "implies", "in")
+_WORD = "|".join(sorted([*FUNCTIONS, *CONSTANTS.keys() - {"e", "E"}, *INFINITIES, *_KEYWORDS], key=len, reverse=True))
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ def tokenize(typed: str) -> tuple[str, list[Token]]:
     if not isinstance(typed, str):
         raise InputError(f"a formula is text, not {type(typed).__name__}")
     FORMULA_LENGTH.check(len(typed))
+    if not typed.isascii():
+        _require_distinct_letters(typed)
     text = "".join(_on_the_line("".join(run), place) for place, run in groupby(typed, _place))
     text = _VULGAR_FRACTION.sub(lambda match: f"({match[1]}+{match[2]})" if match[1] else f"({match[2]})", text)
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans(_SIGNS))
@@ -74,6 +78,23 @@ def tokenize(typed: str) -> tuple[str, list[Token]]:
             tokens.append(_token(match, after_space))
         position, after_space = match.end(), match.lastgroup == "space"
     return text, [*tokens, Token("end", "", len(text), after_space)]
+
+
+def _require_distinct_letters(typed: str) -> None:
+    """Variant letters, such as ϕ and φ or bold and plain x, are read as one, so a text may use only one of them."""
+    seen: dict[str, str] = {}
+    for sign in re.sub(_WORD, " ", "".join(map(_upright, typed))):
+        letter = _SIGNS.get(sign, unicodedata.normalize("NFKC", sign))
+        if sign == "ϖ":
+            raise InputError("ϖ would be read as the constant π; give the variable another name")
+        if sign.isalpha() and _place(sign) not in ("<super>", "<sub>") and seen.setdefault(letter, sign) != sign:
+            raise InputError(f"{seen[letter]} and {sign} would be read as the same letter; rename one of them")
+
+
+def _upright(sign: str) -> str:
+    """Italic is how any letter is printed, and no variant."""
+    is_italic = unicodedata.name(sign, "").startswith(("MATHEMATICAL ITALIC", "PLANCK CONSTANT", "MICRO", "FULLWIDTH"))
+    return chr(int(unicodedata.decomposition(sign).split()[1], 16)) if is_italic else sign
 
 
 def _place(sign: str) -> str:

@@ -9,13 +9,16 @@ from __future__ import annotations
 import math
 import numbers
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from types import FrameType
 from typing import Any, NoReturn, Self, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
 from verify.errors import InputError
+from verify.formula.python_source import decides_a_formula, is_ours, typed_decimal
 
 UNARY_FUNCTIONS = (
     *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"),
@@ -25,8 +28,8 @@ RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
 CONNECTIVES = ("and", "or", "not", "implies")
 BINDERS = ("iterate", "sum", "integral", "limit")  # args[0] is the body, in which the variable `payload` is bound
 
-_SHORT_DECIMAL_DIGITS = 12
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+INTERNING = threading.RLock()  # two threads must not both make the same object
 
 T = TypeVar("T")
 
@@ -52,7 +55,8 @@ class Node:
             fill(node, "payload", payload)
             fill(node, "variables", _free_variables(op, args, payload))
             fill(node, "depth", 1 + max([arg.depth for arg in args], default=0))
-            _interned[key] = node
+            with INTERNING:
+                node = _interned.setdefault(key, node)
         return node
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -114,6 +118,29 @@ class Expr(Node):
     __truediv__, __rtruediv__ = _binary("div"), _binary("div", reflected=True)
     __pow__, __rpow__ = _binary("pow"), _binary("pow", reflected=True)
     __lt__, __le__, __gt__, __ge__ = _comparison("lt"), _comparison("le"), _comparison("gt"), _comparison("ge")
+
+    __hash__ = Node.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or self._equals(other, sys._getframe(1))
+
+    def __ne__(self, other: object) -> bool:
+        return not (self is other or self._equals(other, sys._getframe(1)))
+
+    def _equals(self, other: object, caller: FrameType) -> bool:
+        """Two trees differ, but their values may not: Python must not choose a piece on that."""
+        if is_ours(caller) or not (isinstance(other, Expr | numbers.Number) or hasattr(other, "free_symbols")):
+            return False
+        if self.op == "number" and isinstance(other, numbers.Number):
+            return bool(self.payload == other)
+        if self.op == getattr(other, "op", None) == "number":
+            return False
+        if (self.variables and isinstance(other, numbers.Number)) or decides_a_formula(caller):
+            raise InputError(
+                f"Python cannot decide whether {self} equals {other}; write Eq(a, b) or Ne(a, b), and where(Eq(a, b), "
+                "then, otherwise) for a choice. `is` compares two formulas as written"
+            )
+        return False
 
     def __neg__(self) -> Expr:
         return apply("neg", self)
@@ -177,11 +204,24 @@ def _from_table(rows: list[tuple[type[Node], str, list[int], Any]]) -> Node:
     return nodes[-1]
 
 
-def number(value: int | Fraction) -> Expr:
-    return Expr("number", (), Fraction(value))
+def number(value: ExprLike | str) -> Expr:
+    """An exact rational as a formula."""
+    if type(value) is int or type(value) is Fraction:
+        return Expr("number", (), Fraction(value))
+    if isinstance(value, str):
+        from verify.formula import parse, rational_value
+
+        if (ratio := rational_value(parse(value))) is None:
+            raise InputError(f"{value} is not a plain number")
+        return number(ratio)
+    if (formula := as_expr(value)).op != "number":
+        raise InputError(f"{formula} is not a plain number")
+    return formula
 
 
 def variable(name: str) -> Expr:
+    if not isinstance(name, str) or not name:
+        raise InputError(f"a variable's name is text, not {name!r}")
     return Expr("variable", (), name)
 
 
@@ -190,9 +230,9 @@ def as_expr(value: object) -> Expr:
 
     >>> as_expr(0.05)
     1/20
-    >>> as_expr(1 / 3)
+    >>> as_expr(1 / 3)  # doctest: +ELLIPSIS
     Traceback (most recent call last):
-    verify.errors.InputError: 0.3333333333333333 is a rounded float; write the exact value, such as Rational(1, 3)
+    verify.errors.InputError: 0.3333333333333333 is a rounded float; write the exact value, such as ...
     """
     if isinstance(value, Expr):
         return value
@@ -203,10 +243,7 @@ def as_expr(value: object) -> Expr:
     if isinstance(value, Decimal) and value.is_finite():
         return number(Fraction(value))
     if isinstance(value, float) and math.isfinite(value):
-        typed = Decimal(repr(float(value)))
-        if len(typed.normalize().as_tuple().digits) > _SHORT_DECIMAL_DIGITS:
-            raise InputError(f"{typed} is a rounded float; write the exact value, such as Rational(1, 3)")
-        return number(Fraction(typed))
+        return number(typed_decimal(value, sys._getframe()))
     if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Expr):
         from verify.formula.symbolic import from_sympy
 
@@ -238,6 +275,12 @@ def connect(op: str, *parts: Statement) -> Statement:
     return flat[0] if len(flat) == 1 and op in ("and", "or") else Statement(op, tuple(flat))
 
 
+def require_node(root: T) -> T:
+    if not isinstance(root, Node):
+        raise InputError(f"{root!r} is not a formula; parse() reads text, and as_expr() takes a number")
+    return root
+
+
 def postorder(root: Node, children: Callable[[Any], tuple[Node, ...]] | None = None) -> Iterator[Any]:
     """Each distinct node once, arguments first, without recursion. ``children`` narrows where to descend."""
     seen: set[Node] = set()
@@ -261,6 +304,6 @@ def fold(
     5
     """
     results: dict[Node, T] = {}
-    for node in postorder(root, children):
+    for node in postorder(require_node(root), children):
         results[node] = combine(node, [results[arg] for arg in (children(node) if children else node.args)])
     return results[root]

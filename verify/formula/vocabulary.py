@@ -1,6 +1,7 @@
 """The allow-list: every name that typed text may use, and the tree that it builds."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from verify.formula.functions import (
     FALSE,
@@ -31,7 +32,7 @@ CONSTANTS: dict[str, Node] = {"pi": pi, "Pi": pi, "PI": pi, "e": E, "E": E, "Tru
 INFINITIES = ("oo", "inf", "infinity", "Inf", "Infinity", "infty")
 
 
-def _heaviside(u: Expr, at_zero: ExprLike = 0.5) -> Expr:
+def _heaviside(u: Expr, at_zero: ExprLike = Fraction(1, 2)) -> Expr:
     return where(u > 0, 1, where(u < 0, 0, at_zero))
 
 

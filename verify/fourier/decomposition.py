@@ -6,11 +6,12 @@ None of them depends on W, and only q - Q_L on L, so one decomposition serves a 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 
 from flint import arb, arb_poly, fmpq
 
 from verify.arithmetic import precision
+from verify.caching import cached_property
 from verify.errors import InputError, NotReached
 from verify.fourier.chain_rule import jump_balls
 from verify.fourier.hermite import hermite_balls

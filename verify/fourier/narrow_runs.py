@@ -7,10 +7,10 @@ widen at every step, but the exact image of an interval can. Polynomials are the
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from flint import arb
 
+from verify.caching import cached_property
 from verify.measure import Model, Panel, Wave, apply_waves
 from verify.measure.model import check_panel_count
 from verify.measure.waves import majorant

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from verify.arithmetic import Arithmetic, Enclosure, evaluator
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import ONE, ZERO, Expr, ExprLike, as_expr, cos, sin, total, variable
 from verify.fourier.weights import WeightLike, as_weight, to_decimal, to_float

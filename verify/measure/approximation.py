@@ -12,7 +12,7 @@ from flint import arb, arb_poly, ctx, fmpq
 
 from verify.arithmetic import Unresolved, ball, exact, hull, precision, to_fraction
 from verify.errors import InputError, NotReached
-from verify.formula import diff, number, to_fmpq
+from verify.formula import formal_derivative, number, to_fmpq
 from verify.measure.model import MOST_PANELS, Model, Panel, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
 from verify.targets.growth import tamed
@@ -238,7 +238,7 @@ def _near_singular(end: End, derivative: int, tolerance: arb, scale: arb, size: 
         end.derivatives(derivative)  # raises unless it has a limit
     terms = min(ctx.prec // 32, _MOST_GERM_TERMS) + derivative
     try:
-        for found in replace(end, formula=diff(end.formula, "x", derivative)).germs(terms):
+        for found in replace(end, formula=formal_derivative(end.formula, "x", derivative)).germs(terms):
             # The function is known to be bounded, so any negative powers are rounding.
             germ = replace(found, terms={a: c for a, c in found.terms.items() if a >= 0})
             # What holds on a reach holds on a shorter one, so it is enough to lump the same terms again.

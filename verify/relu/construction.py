@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING
 from fractions import Fraction
-from functools import cached_property
 from itertools import count
 
 from verify.arithmetic import decimal_text
+from verify.caching import cached_property
 from verify.formula import to_fmpq
 from verify.relu.cells import Cell, side_function
 from verify.relu.circuit import network_of

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Max, as_expr, to_fmpq, total
 from verify.limits import Limit

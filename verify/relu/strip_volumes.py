@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
+from verify.caching import cached_property
 from verify.limits import DIGITS
 from verify.relu.geometry.arrangement import Arrangement, read_delta
 from verify.relu.geometry.planes import PlaneLike

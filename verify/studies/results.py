@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from verify.arithmetic import Enclosure
+from verify.caching import cached_property
 from verify.claims.exhibits import Figure, Table
 from verify.measure import Exponent
 from verify.studies.cells import TERM_DIGITS, Cell, Parameter, Row

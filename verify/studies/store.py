@@ -4,11 +4,11 @@ import hashlib
 import json
 import warnings
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.files import overwrite, read_versioned
 from verify.studies.cells import Cell, Row

@@ -9,7 +9,7 @@ from flint import arb, ctx
 
 from verify.arithmetic import Unresolved, exact, precision
 from verify.errors import InputError
-from verify.formula import ZERO, Expr, diff, total
+from verify.formula import ZERO, Expr, formal_derivative, total
 from verify.targets.one_sided import End
 from verify.targets.taylor import FAILURES, X, is_analytic
 
@@ -92,7 +92,7 @@ def _most_zeros(end: End) -> int:
 
 def _least_zeros(end: End, enough: int) -> int:
     for s, value in enumerate(end.derivatives(enough - 1)):
-        if value != 0 or not (value.is_zero() or end.point.is_zero_of(diff(end.formula, "x", s))):
+        if value != 0 or not (value.is_zero() or end.point.is_zero_of(formal_derivative(end.formula, "x", s))):
             return s
     return enough
 

@@ -9,7 +9,7 @@ from flint import arb, ctx
 
 from verify.arithmetic import Unresolved, exact, hull, precision
 from verify.errors import InputError
-from verify.formula import ZERO, Expr, asin, atan, cos, diff, exp, log, pi, postorder, sin, sqrt
+from verify.formula import ZERO, Expr, asin, atan, cos, exp, formal_derivative, log, pi, postorder, sin, sqrt
 from verify.targets.germs import Germ
 from verify.targets.growth import factored
 from verify.targets.points import Point
@@ -126,7 +126,7 @@ class _Expansion:
 
     def _vanishes(self, node: Expr, exponent: Fraction) -> bool:
         if is_analytic(node, self._centre):
-            return self._point.is_zero_of(diff(node, "x", int(exponent)))
+            return self._point.is_zero_of(formal_derivative(node, "x", int(exponent)))
         # Only a value by substitution will do here: it shows that the part is defined, and so continuous.
         return exponent == 0 and self._point.exact is not None and Point(self._point.exact).is_zero_of(node)
 

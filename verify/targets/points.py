@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from flint import arb
 
 from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, exact, precision, to_fraction
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitute
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at

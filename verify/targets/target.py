@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from flint import arb
 
 from verify.arithmetic import evaluate, exact, precision, require_nonempty
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Interval, as_expr, closed, parse, parse_domain, parse_interval, plain
 from verify.targets.continuity import agree, possible_order

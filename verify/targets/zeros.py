@@ -8,7 +8,7 @@ from flint import arb, arb_poly
 
 from verify.arithmetic import Enclosure, Unresolved, ball, decimal_text, exact, precision, to_fraction
 from verify.errors import InputError
-from verify.formula import Expr, closed, diff
+from verify.formula import Expr, closed, formal_derivative
 from verify.limits import Limit
 from verify.targets.closed_forms import guessed, solved
 from verify.targets.one_sided import End
@@ -130,7 +130,7 @@ def _multiple_root(factor: Expr, within: Enclosure, bits: int) -> Point | None:
     """A simple fraction, or a root of the derivative with a closed form, that is exactly a root."""
     if (point := guessed(factor, within)) is not None:
         return point
-    for part in vanishing_factors(diff(factor, "x")):
+    for part in vanishing_factors(formal_derivative(factor, "x")):
         signs = {_sign_at(part, end, bits) for end in (within.lower, within.upper)}
         if signs == {-1, 1} and _most_roots(part, within) == 1:
             critical = _named(Point(None, part, within), bits)

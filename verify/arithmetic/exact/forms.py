@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from operator import mul
 
 from flint import fmpq
@@ -13,6 +13,7 @@ from flint import fmpq
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.factoring import Factors, cancelled, divided, factored
 from verify.arithmetic.exact.polynomials import MAX_BITS, UNIT, Atom, Exponent, Monomial, Polynomial, TooLarge
+from verify.caching import cached_property
 from verify.formula.constants import from_fmpq, to_fmpq
 from verify.formula.functions import ONE, ZERO, E, exp, pi, sqrt
 from verify.formula.tree import Expr, apply, number

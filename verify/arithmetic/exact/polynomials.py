@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
+from itertools import count
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from flint import fmpq
 
 from verify.arithmetic.base import Unresolved
-from verify.formula.tree import Node, fold
+from verify.caching import cached_property
+from verify.formula.tree import INTERNING, Node, fold
 
 Exponent = int | Fraction
 Monomial = tuple[tuple["Atom", Exponent], ...]  # positive exponents, in the atoms' order
@@ -25,6 +27,7 @@ _MAX_EXPANDED_POWER = 300
 _MAX_NESTING = 64  # about twice the number of functions within each other
 
 _atoms: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
+_serials = count()
 
 
 class TooLarge(Unresolved):
@@ -32,7 +35,9 @@ class TooLarge(Unresolved):
 
 
 class Atom:
-    """A value that is treated as an unknown. Equal atoms are one object, and their order depends on content alone.
+    """A value that is treated as an unknown. Equal atoms are one object.
+
+    Their order depends on content alone, but for atoms that print alike, such as two measurements with one name.
 
     Attributes:
         kind: "variable", "pi", "root", a function's name, and so on.
@@ -44,7 +49,7 @@ class Atom:
     arguments: tuple[Any, ...]
     cycle: tuple[int, Polynomial] | None
     variables: frozenset[str]
-    order: tuple[int, str]
+    order: tuple[int, str, int]
 
     def __new__(cls, kind: str, *arguments: Any, cycle: tuple[int, Polynomial] | None = None) -> Self:
         atom = _atoms.get((kind, *arguments))
@@ -52,10 +57,12 @@ class Atom:
             depth = max((argument.depth for argument in arguments), default=0)
             if depth > _MAX_NESTING and kind != "written":
                 raise TooLarge("the exact form is nested too deeply")
-            atom = _atoms[kind, *arguments] = object.__new__(cls)
+            atom = object.__new__(cls)
             atom.kind, atom.arguments, atom.cycle = kind, arguments, cycle
             atom.variables = frozenset().union(*(argument.variables for argument in arguments))
-            atom.order = depth, f"{kind} {_shortened(' '.join(map(_description, arguments)))}"
+            atom.order = depth, f"{kind} {_shortened(' '.join(map(_description, arguments)))}", next(_serials)
+            with INTERNING:
+                atom = _atoms.setdefault((kind, *arguments), atom)
         return atom  # type: ignore[return-value]
 
     def __repr__(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from threading import get_ident
 
 from verify.arithmetic.base import Undefined, Unresolved
 from verify.arithmetic.exact.knowledge import QUICK_BITS, numeric_sign
@@ -11,7 +12,7 @@ from verify.arithmetic.exact.normal import Domains, Normalizer, domain_relations
 from verify.arithmetic.exact.spans import ANY_SIGN, NULL, Signs
 from verify.arithmetic.exact.trigonometry import pythagorean
 from verify.formula.functions import Eq, Ne
-from verify.formula.tree import RELATIONS, Expr, Statement, number, postorder
+from verify.formula.tree import RELATIONS, Expr, Statement, number, postorder, require_node
 
 _MAX_CASES = 250
 _MAX_REMEMBERED = 100_000
@@ -36,14 +37,16 @@ def _integers(domains: Domains | None) -> frozenset[str]:
     return frozenset(name for name, span in (domains or {}).items() if span.integer)
 
 
-_shared = lru_cache(maxsize=32)(Normalizer)
+@lru_cache(maxsize=32)
+def _shared(relations: tuple[Statement, ...], integers: frozenset[str], thread: int) -> Normalizer:
+    return Normalizer(relations, integers)
 
 
 def _normalizer(relations: tuple[Statement, ...], integers: frozenset[str]) -> Normalizer:
-    """One that remembers earlier questions under the same assumptions, up to a size."""
-    if _shared(relations, integers).size > _MAX_REMEMBERED:
+    """One that remembers this thread's earlier questions under the same assumptions, up to a size."""
+    if _shared(relations, integers, get_ident()).size > _MAX_REMEMBERED:
         _shared.cache_clear()
-    return _shared(relations, integers)
+    return _shared(relations, integers, get_ident())
 
 
 def normalizer_for(formula: Expr, domains: Domains | None = None, given: Iterable[Statement] = ()) -> Normalizer:
@@ -113,7 +116,7 @@ def simplify(formula: Expr, domains: Domains | None = None, *, given: Iterable[S
     (pi*t + 3*pi - sin(pi*t))/pi
     """
     try:
-        known = normalizer_for(formula, domains, given)
+        known = normalizer_for(require_node(formula), domains, given)
         form = pythagorean(known.form(formula))
         if form.rational is None and not form.variables and (span := known.span(form)).is_bounded:
             guess = number(Fraction(span.upper).limit_denominator(_LARGEST_DENOMINATOR))

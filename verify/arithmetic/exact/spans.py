@@ -11,12 +11,14 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from flint import arb
 
-from verify.arithmetic.balls import ball, hull, precision
+from verify.arithmetic.balls import ball, hull
+from verify.arithmetic.working_precision import precision
+from verify.caching import cached_property
 
 F = TypeVar("F", bound=Callable[..., Any])
 Signs = frozenset[int]
@@ -206,8 +208,7 @@ def from_ball(value: arb) -> Span:
     return _between(_end_of(value, -1), _end_of(value, 1))
 
 
-with precision(_BITS):
-    _PI, _E = from_ball(arb.pi()), from_ball(arb.const_e())
+_PI, _E = (_between(_beyond(nearest, -1, 1), _beyond(nearest, 1, 1)) for nearest in (math.pi, math.e))
 _UNIT, _OPEN_UNIT = Span.of(-1, 1), Span(Fraction(-1), Fraction(1))
 _RIGHT_ANGLES = _PI * Span.of(Fraction(-1, 2), Fraction(1, 2))
 

@@ -8,10 +8,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
+from verify.caching import cached_property
 from verify.formula import ZERO
 from verify.fourier.building.levelling import wave_columns
 from verify.fourier.building.staircase import Staircase

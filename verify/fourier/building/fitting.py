@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from verify.caching import cached_property
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.least_squares import Solution, solve
 from verify.fourier.building.sampling import Sampler

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from verify.arithmetic import Enclosure
+from verify.caching import cached_property
 from verify.errors import NotReached
 from verify.files import PathLike
 from verify.fourier.building.overshoot import relative_to_range

@@ -5,12 +5,12 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 from flint import arb, arb_poly
 
 from verify.arithmetic import ball
+from verify.caching import cached_property
 from verify.fourier.doubles import Array
 
 _NODES_PER_RADIAN = 1.25

@@ -9,12 +9,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import pi
 from verify.fourier.building.levelling import crossings, levelling_layers, slopes_at

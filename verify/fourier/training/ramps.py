@@ -5,10 +5,10 @@ resolves a narrow feature there with low frequencies, and the network has no jum
 """
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 
+from verify.caching import cached_property
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.network import FourierNetwork, Layer
 from verify.fourier.sign import SIGN_STEP_LAYER

@@ -2,12 +2,12 @@
 
 from dataclasses import KW_ONLY, asdict, dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from verify.caching import cached_property
 from verify.fourier.doubles import real_array
 from verify.fourier.network import FourierNetwork
 from verify.fourier.rescaling import rescaled

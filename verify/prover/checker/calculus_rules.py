@@ -5,7 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.arithmetic.exact import is_zero
-from verify.formula import ZERO, Expr, Interval, closed, diff, fresh_name, postorder, reals, substitute, variable
+from verify.formula import (
+    ZERO,
+    Expr,
+    Interval,
+    closed,
+    formal_derivative,
+    fresh_name,
+    postorder,
+    reals,
+    substitute,
+    variable,
+)
 from verify.prover.checker.goals import (
     Box,
     Goal,
@@ -41,7 +52,7 @@ def monotone(goal: Goal, *, name: str, inward: int, strict: bool) -> list[Goal]:
     if point is None:
         raise Rejected("there is no face at infinity")
     require(is_open or not strict, "a strict rise says nothing on the face itself")
-    slope = diff(literal.expr, name) if inward > 0 else -diff(literal.expr, name)
+    slope = formal_derivative(literal.expr, name) if inward > 0 else -formal_derivative(literal.expr, name)
     inside = {**box, name: _interior(box[name])}
     return [
         positive(literal.expr, box, strict=literal.strict and not strict).at({name: point}),
@@ -56,8 +67,8 @@ def tangent(goal: Goal, *, name: str, value: Expr) -> list[Goal]:
     expr, interval = goal.literal.expr, replace(goal.box[name], integer=False)
     box, inside = {**goal.box, name: interval}, {**goal.box, name: _interior(interval)}
     require(name not in value.variables, "the place of the minimum depends on the variable itself")
-    slope = diff(expr, name)
-    bend, slope_there = diff(slope, name), substitute(slope, {name: value})
+    slope = formal_derivative(expr, name)
+    bend, slope_there = formal_derivative(slope, name), substitute(slope, {name: value})
     require(is_zero(slope_there, box), "the slope does not vanish there")
     return [
         goal.at({name: value}),
@@ -74,12 +85,12 @@ def concave(goal: Goal, *, name: str) -> list[Goal]:
     expr, interval = goal.literal.expr, goal.box[name]
     if interval.lower is None or interval.upper is None:
         raise Rejected("there is no face at infinity")
-    inside, slope = {**goal.box, name: _interior(interval)}, diff(expr, name)
+    inside, slope = {**goal.box, name: _interior(interval)}, formal_derivative(expr, name)
     return [
         *(goal.at({name: point}) for point in (interval.lower, interval.upper)),
-        positive(-diff(slope, name), inside, strict=False),
+        positive(-formal_derivative(slope, name), inside, strict=False),
         *_continuous(expr, name, {**goal.box, name: closed(interval.lower, interval.upper)}),
-        *defined([slope, diff(slope, name)], inside),
+        *defined([slope, formal_derivative(slope, name)], inside),
     ]
 
 
@@ -111,7 +122,7 @@ def increasing(goal: Goal, *, value: Expr, left: Expr, right: Expr, interval: In
     require(not interval.integer, "the function needs an interval of reals")
     require_constant_ends(interval)
     require(is_zero(expr - (value - substitute(function, {name: right})), box), "an identity does not hold")
-    inside, slope = {**box, name: _interior(interval)}, diff(function, name)
+    inside, slope = {**box, name: _interior(interval)}, formal_derivative(function, name)
     return [
         positive(left - right if inward > 0 else right - left, box, strict=strict),
         *goals_of(interval.bounds_on(left) & interval.bounds_on(right), box),

@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb, ctx
 
 from verify.arithmetic import Series, Undefined, Unresolved, evaluator
-from verify.formula import Expr, diff
+from verify.formula import Expr, formal_derivative
 from verify.prover.checker.bernstein import has_positive_coefficients
 from verify.prover.checker.goals import Literal
 from verify.prover.checker.ranges import MINUS_INFINITY, Cell, Range, Ranges, add, down, multiply, range_of, up
@@ -71,7 +71,7 @@ def _taylor_bound(expr: Expr, name: str, side: Range, order: int) -> arb:
 
 @lru_cache(maxsize=256)
 def gradient(expr: Expr, names: tuple[str, ...]) -> tuple[Expr, ...]:
-    return tuple(diff(expr, name) for name in names)
+    return tuple(formal_derivative(expr, name) for name in names)
 
 
 def _closure(cell: Cell) -> Cell:

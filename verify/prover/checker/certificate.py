@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from verify.arithmetic import require_nonempty
 from verify.errors import InputError
-from verify.formula import Statement, parse, parse_interval, parse_statement, plain, to_text
+from verify.formula import Statement, as_domains, parse, parse_statement, plain, to_text
 from verify.prover.checker.goals import Box, Claim, Rejected, claim_of, require
 from verify.prover.checker.steps import Checked, check_steps, written
 from verify.prover.checker.witnesses import failure_at
@@ -35,10 +36,11 @@ def subject_of(certificate: Mapping[str, Any]) -> tuple[Statement, Box]:
     """The statement and domains that an intact certificate names."""
     require(certificate.get("sha256") == digest(certificate), "it was changed after it was written: its sha256 differs")
     try:
-        domains = {name: parse_interval(text) for name, text in certificate["domains"].items()}
+        domains = as_domains(dict(certificate["domains"].items()))
         for name, interval in domains.items():
             require_nonempty(name, interval)
-        statement = parse_statement(certificate["statement"], domains)
+        words = re.findall(r"\w+", certificate["statement"])
+        statement = parse_statement(certificate["statement"], [name for name in domains if name in words])
     except (InputError, LookupError, TypeError, AttributeError) as failure:
         raise Rejected(f"its statement or domains cannot be read: {failure}") from failure
     require(statement.variables <= domains.keys(), "a variable has no domain")

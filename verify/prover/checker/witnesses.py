@@ -13,8 +13,8 @@ from verify.formula import (
     Not,
     Statement,
     closed,
-    diff,
     floor,
+    formal_derivative,
     postorder,
     side_conditions,
     substitute,
@@ -47,7 +47,7 @@ def failure_at(
     require(not any(node.op in KINKS for node in postorder(function)), "the root's equation is not smooth")
     first, last = (substitute(function, {name: end}) for end in ends)
     isolated = [*(_inside(end, name, box) for end in ends), root.lower < root.upper, first * last < 0]
-    whole = And(*inside, *isolated, Ne(diff(function, name), 0), Implies(Eq(function, 0), fails))
+    whole = And(*inside, *isolated, Ne(formal_derivative(function, name), 0), Implies(Eq(function, 0), fails))
     return claim_of(whole, {name: closed(*ends)})
 
 

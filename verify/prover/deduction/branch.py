@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
+from threading import get_ident
 
 from verify.arithmetic.base import Undefined
 from verify.arithmetic.exact.forms import Form
 from verify.arithmetic.exact.normal import Normalizer, operands
 from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF
+from verify.caching import cached_property
 from verify.formula import RELATIONS, UNARY_FUNCTIONS, Expr, Interval, Or, Statement, number, postorder, variable
 from verify.prover.deduction import laws
 from verify.prover.deduction.rows import Row, relation_rows, sign_rows
@@ -148,7 +150,10 @@ def _orders(left: Expr, right: Expr | int) -> Iterator[Statement]:
 
 def branch_of(statements: Iterable[Statement], integers: frozenset[str]) -> Branch:
     """The branch in which these asserted statements hold."""
-    return _branch(tuple(dict.fromkeys(part for whole in statements for part in conjuncts(whole))), integers)
+    hypotheses = tuple(dict.fromkeys(part for whole in statements for part in conjuncts(whole)))
+    return _branch(hypotheses, integers, get_ident())
 
 
-_branch = lru_cache(maxsize=512)(Branch)
+@lru_cache(maxsize=512)
+def _branch(hypotheses: tuple[Statement, ...], integers: frozenset[str], thread: int) -> Branch:
+    return Branch(hypotheses, integers)

@@ -12,12 +12,17 @@ from verify.arithmetic.exact.normal import MAX_UNROLLED, is_infinite, operands, 
 from verify.formula import (
     BINDERS,
     CONNECTIVES,
+    RELATIONS,
+    TRUE,
+    And,
     Expr,
     Ne,
     Node,
     Not,
+    Or,
+    Statement,
     between,
-    diff,
+    formal_derivative,
     integers,
     postorder,
     side_conditions,
@@ -25,7 +30,7 @@ from verify.formula import (
     variable,
 )
 from verify.prover.deduction.laws import continued, same_body, steps_between
-from verify.prover.deduction.statements import Unproved, has_binder
+from verify.prover.deduction.statements import Unproved, asserted, has_binder
 
 if TYPE_CHECKING:
     from verify.prover.deduction.context import Context
@@ -122,9 +127,10 @@ def _require_bounded(context: Context, formula: Expr, name: str) -> None:
     if not _has_jump(formula, frozenset([name])):
         require_continuous(context, formula, name)
     elif formula.op == "if" and not has_binder(formula.args[0]):
-        for piece in formula.args[1:]:
-            context.define(piece)
-            _require_bounded(context, piece, name)
+        for piece, true in zip(formula.args[1:], (True, False), strict=True):
+            inner = _closure(context, asserted(formula.args[0], true=true), name)
+            inner.define(piece)
+            _require_bounded(inner, piece, name)
     elif formula.op in _KEEP_BOUNDED:
         for arg in formula.args:
             _require_bounded(context, arg, name)
@@ -136,6 +142,21 @@ def _require_bounded(context: Context, formula: Expr, name: str) -> None:
         context.confirm(formula.args[1] >= 0)
     else:
         raise Unproved(f"{formula} may be unbounded")
+
+
+def _closure(context: Context, condition: Statement, name: str) -> Context:
+    """A closed part of the interval that holds every point where the condition does."""
+
+    def weakened(part: Statement) -> Statement:
+        if part.op not in RELATIONS:
+            return (And if part.op == "and" else Or)(*map(weakened, part.args))
+        try:
+            require_continuous(context, part.args[0] - part.args[1], name)
+        except Unproved:
+            return TRUE
+        return TRUE if part.op == "ne" else Statement({"lt": "le", "gt": "ge"}.get(part.op, part.op), part.args)
+
+    return context.assume(weakened(condition))
 
 
 def _has_jump(formula: Expr, names: frozenset[str], *, in_binder: bool = False) -> bool:
@@ -176,6 +197,6 @@ def derivative(context: Context, formula: Expr, name: str) -> Expr:
             raise Unproved(f"cannot differentiate {node}")
         if name in node.variables and node.op in ("abs", "min", "max"):
             context.confirm(Ne(node.args[0], 0 if node.op == "abs" else node.args[1]))
-    slope = diff(formula, name)
+    slope = formal_derivative(formula, name)
     context.define(slope)
     return slope

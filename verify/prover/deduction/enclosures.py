@@ -6,7 +6,7 @@ from fractions import Fraction
 from verify.arithmetic import Enclosure
 from verify.arithmetic.exact.normal import is_infinite, operands
 from verify.arithmetic.exact.spans import NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS_OF, Span, image
-from verify.formula import BINDERS, RELATIONS, Expr, Statement, diff, fold, postorder
+from verify.formula import BINDERS, RELATIONS, Expr, Statement, fold, formal_derivative, postorder
 from verify.prover.deduction.statements import asserted, conjuncts, ruled_out
 
 Spans = Mapping[str, Span]
@@ -117,7 +117,8 @@ class Enclosures:
             return direct
         middle = Span.of(Fraction(state.lower + state.upper) / 2)
         return direct & (
-            self._direct_step(node, middle, values) + self.span(diff(body, name), within) * (state - middle)
+            self._direct_step(node, middle, values)
+            + self.span(formal_derivative(body, name), within) * (state - middle)
         )
 
     def _is_smooth(self, node: Expr, values: Spans) -> bool:

@@ -81,6 +81,8 @@ def increasing(
     >>> increasing(lambda t: t * exp(t), a, b).decide({"a": positive(), "b": positive()}).verdict
     <Verdict.PROVED: 'proved'>
     """
+    if not callable(function):
+        raise InputError(f"increasing() takes a function, such as lambda t: t * exp(t), not {function!r}")
     low, high = as_expr(a), as_expr(b)
     point = variable(fresh_name("t", low.variables | high.variables | as_expr(function(variable("#"))).variables))
     formula, steps = as_expr(function(point)), steps_of(reasons, point)

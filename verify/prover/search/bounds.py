@@ -9,7 +9,7 @@ from math import factorial
 from operator import mul
 
 from verify.arithmetic.exact import factor, simplify
-from verify.formula import ONE, ZERO, Expr, diff, postorder, sqrt, substitute, total, variable
+from verify.formula import ONE, ZERO, Expr, formal_derivative, postorder, sqrt, substitute, total, variable
 from verify.prover.checker.algebra_rules import terms
 from verify.prover.checker.goals import Goal, replaced
 from verify.prover.search.algebra import is_rational, summands
@@ -35,7 +35,9 @@ def _decouplings(search: Search, goal: Goal) -> list[list[Expr]]:
     f, g = (reduce(mul, (b**k for b, k in factors if (x in b.variables) == first), ONE) for first in (True, False))
     found = []
     for point in _touching_points(search, goal):
-        bends = [diff(expr, name, 2) / diff(part, name) ** 2 for name, part in ((x, f), (y, g))]
+        bends = [
+            formal_derivative(expr, name, 2) / formal_derivative(part, name) ** 2 for name, part in ((x, f), (y, g))
+        ]
         balance = substitute(sqrt(bends[0] / bends[1]), point)
         weight = simplify(balance) if sign_at(balance, {}) == 1 else ONE
         square = abs(content) / (2 * weight) * (weight * f + (g if content > 0 else -g)) ** 2
@@ -66,7 +68,7 @@ def _tangent_gaps(goal: Goal) -> list[list[Expr]]:
     for name in goal.box:
         alone = replaced(expr, mean, substitute(mean, fixed))
         alone = substitute(alone, {other: at for other, at in fixed.items() if other != name})
-        height, slope = (substitute(part, {name: mean}) for part in (alone, diff(alone, name)))
+        height, slope = (substitute(part, {name: mean}) for part in (alone, formal_derivative(alone, name)))
         gaps.append(alone - height - slope * (variable(name) - mean))
     return [gaps] if vanishes(expr - total(gaps), goal) and all(keeps_sign(gap, goal) > 0 for gap in gaps) else []
 
@@ -115,7 +117,7 @@ def _taylor_polynomials(node: Expr, points: Sequence[Point]) -> Iterator[Expr]:
     for point in points if outer.variables == {"?"} and is_rational(argument) else ():
         centre, polynomial = simplify(substitute(argument, point)), ZERO
         for degree in range(_MOST_DEGREE + 1):
-            derivative = substitute(diff(outer, "?", degree), {"?": centre})
+            derivative = substitute(formal_derivative(outer, "?", degree), {"?": centre})
             if value_at(derivative, {}) is None:
                 break
             if (coefficient := simplify(derivative / factorial(degree))) is not ZERO:

@@ -14,7 +14,7 @@ from verify.formula import (
     Max,
     Min,
     closed,
-    diff,
+    formal_derivative,
     pi,
     positive,
     postorder,
@@ -44,7 +44,7 @@ from verify.prover.search.points import (
 
 
 def _slope_sign(goal: Goal, name: str, order: int) -> int:
-    return keeps_sign(diff(goal.literal.expr, name, order), goal)
+    return keeps_sign(formal_derivative(goal.literal.expr, name, order), goal)
 
 
 def slope_sign(search: Search, goal: Goal, name: str, order: int = 1) -> int:
@@ -62,14 +62,14 @@ def from_a_face(search: Search, goal: Goal, depth: int) -> Attempts:
 
 def at_a_corner(search: Search, goal: Goal, depth: int) -> Attempts:
     """A formula with constant slopes, which needs no guessing."""
-    if len(goal.domains) > 1 and not any(diff(goal.literal.expr, name).variables for name in goal.box):
+    if len(goal.domains) > 1 and not any(formal_derivative(goal.literal.expr, name).variables for name in goal.box):
         yield from islice(from_a_face(search, goal, depth), 1)
 
 
 def between_faces(search: Search, goal: Goal, depth: int) -> Attempts:
     for name, interval in goal.domains if len(goal.domains) > 1 else ():
         if interval.lower is not None and interval.upper is not None:
-            bend = diff(goal.literal.expr, name, 2)
+            bend = formal_derivative(goal.literal.expr, name, 2)
             if slope_sign(search, goal, name, 2) < 0 or vanishes(bend, goal):
                 yield search.attempt(concave, goal, depth, name=name)
 
@@ -82,7 +82,7 @@ def vanishes(expr: Expr, goal: Goal) -> bool:
 
 def valleys(goal: Goal, name: str) -> list[Expr]:
     """Curves on which the slope in this variable vanishes."""
-    slope = diff(goal.literal.expr, name)
+    slope = formal_derivative(goal.literal.expr, name)
     found = (curve for curve in _candidate_curves(slope, goal, name) if name not in curve.variables)
     curves = (curve for curve in found if vanishes(substitute(slope, {name: curve}), goal))
     return [simplify(curve, goal.box) for curve in islice(curves, 1)]
@@ -127,7 +127,7 @@ def _wider(interval: Interval) -> list[Interval]:
 def periodic(search: Search, goal: Goal, depth: int) -> Attempts:
     nodes = [node for expr, _ in goal.literals for node in postorder(expr) if node.op in ("sin", "cos", "tan")]
     for name, interval in goal.domains:
-        slopes = (simplify(diff(node.args[0], name)) for node in nodes if name in node.variables)
+        slopes = (simplify(formal_derivative(node.args[0], name)) for node in nodes if name in node.variables)
         rates = [slope for slope in slopes if not slope.variables and slope is not ZERO]
         if not rates:
             continue
@@ -173,7 +173,7 @@ def _differences(one: Expr, other: Expr) -> list[tuple[Expr, Expr]]:
 def constant_along(search: Search, goal: Goal, depth: int) -> Attempts:
     """An identity that algebra misses may follow from its derivative and one value."""
     for name, interval in goal.domains:
-        if is_zero(diff(goal.literal.expr, name), goal.box):
+        if is_zero(formal_derivative(goal.literal.expr, name), goal.box):
             for inward in (1, -1):
                 if end_of(interval, inward)[0] is not None and not end_of(interval, inward)[1]:
                     yield search.attempt(monotone, goal, depth, name=name, inward=inward, strict=False)

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from verify.arithmetic import precision
 from verify.arithmetic.exact import as_polynomials, coefficients, from_polynomial, is_zero, simplify
-from verify.formula import ONE, Expr, diff, floor, number, substitute, variable
+from verify.formula import ONE, Expr, floor, formal_derivative, number, substitute, variable
 from verify.prover.checker.algebra_rules import combine, eliminate
 from verify.prover.checker.case_rules import cases, first_kink, fraction, is_whole, keep, peel, residues, split, steps
 from verify.prover.checker.goals import Goal, Literal, opposite
@@ -46,7 +46,7 @@ def _roundings(search: Search, goal: Goal, depth: int, u: Expr) -> Attempts:
     for name in whole:
         if is_short(box[name]):
             yield one_by_one(search, goal, depth, name)
-        slope = simplify(diff(u, name))
+        slope = simplify(formal_derivative(u, name))
         if slope.op == "number" and 1 < slope.payload.denominator <= 60:
             yield search.attempt(residues, goal, depth, name=name, count=slope.payload.denominator)
     with precision(4 * BITS):

@@ -117,7 +117,12 @@ def zeros(expr: Expr, name: str, box: Box | None = None) -> Iterator[Expr]:
 def suggested_points(expr: Expr, name: str) -> list[Expr]:
     """Landmarks, the constants in a smooth formula, and the stationary points that can be solved for."""
     constants = [node for node in postorder(expr) if not node.variables and node.op != "number"]
-    return [*landmarks(expr, name), *constants, *(-node for node in constants), *zeros(f.diff(expr, name), name)]
+    return [
+        *landmarks(expr, name),
+        *constants,
+        *(-node for node in constants),
+        *zeros(f.formal_derivative(expr, name), name),
+    ]
 
 
 def closed_forms(lower: Fraction, upper: Fraction) -> Iterator[Expr]:

@@ -10,7 +10,7 @@ from verify.formula import (
     UNARY_FUNCTIONS,
     Expr,
     Rational,
-    diff,
+    formal_derivative,
     postorder,
     sqrt,
     substitute,
@@ -74,7 +74,7 @@ def _composites(goal: Goal) -> list[tuple[str, Expr, list[Expr]]]:
     for inverse in sorted(inner, key=size, reverse=True)[:4]:
         name = min(inverse.variables)
         parts = [part for expr in exprs if (part := _outer(expr, inverse, name, goal)) is not None]
-        if len(parts) == len(exprs) and (len(inverse.variables) > 1 or diff(inverse, name).variables):
+        if len(parts) == len(exprs) and (len(inverse.variables) > 1 or formal_derivative(inverse, name).variables):
             found.append((name, inverse, parts))
     for name in goal.box if len(goal.domains) > 1 and all(map(is_rational, exprs)) else ():
         same = variable(name)
@@ -100,7 +100,7 @@ def _outer(expr: Expr, inner: Expr, name: str, goal: Goal) -> Expr | None:
     outer = replaced(expr, inner, _NEW)
     if outer.variables.isdisjoint(inner.variables):
         return substitute(outer, {_NEW.payload: variable(name)})
-    slope = substitute(diff(outer, name), {_NEW.payload: inner}) / diff(inner, name)
+    slope = substitute(formal_derivative(outer, name), {_NEW.payload: inner}) / formal_derivative(inner, name)
     if not inner.variables <= {*idle_variables(slope, goal), *(inner.variables - slope.variables)}:
         return None
     anywhere = {other: generic_values(goal.box[other])[0] for other in inner.variables}

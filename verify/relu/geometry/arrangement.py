@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from verify.caching import cached_property
 from verify.errors import InputError
 from verify.limits import Limit
 from verify.relu.geometry.planes import DIMENSION, Plane, PlaneLike, read_plane, read_rational

@@ -12,13 +12,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import combinations, islice, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verify.caching import cached_property
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.polynomial import Crossing
 from verify.relu.geometry.surds import Surd

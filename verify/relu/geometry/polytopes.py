@@ -6,12 +6,13 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from operator import mul
 
 from flint import fmpq, fmpq_mat
 
+from verify.caching import cached_property
 from verify.formula import to_fmpq
 from verify.relu.geometry.surds import Rational
 

@@ -9,11 +9,12 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import combinations, product
 
 from flint import fmpq
 
+from verify.caching import cached_property
 from verify.errors import InputError, NotReached
 from verify.relu.geometry.polytopes import Affine, Point
 from verify.relu.regional.faults import diagnose

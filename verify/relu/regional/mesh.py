@@ -5,11 +5,11 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count, permutations
 
 from flint import fmpq
 
+from verify.caching import cached_property
 from verify.formula import Expr
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 
 from flint import arb, fmpq, fmpq_mpoly
 
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hull, precision
+from verify.caching import cached_property
 from verify.formula import Expr, fold, rational_value, to_fmpq
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex
