@@ -4,7 +4,8 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
+from threading import get_ident
 from typing import Any
 
 import mpmath
@@ -16,8 +17,9 @@ _LARGEST_ARGUMENT = 2**200  # past this, argument reduction and exponents take u
 _GROWS_COSTLY = ("sin", "cos", "tan", "exp", "sinh", "cosh", "tanh", "erf", "pow")
 
 
-@cache
-def _context(digits: int) -> Any:
+@lru_cache(maxsize=256)
+def _context(digits: int, thread: int) -> Any:
+    """One for each thread, since mpmath changes a context's precision while it works."""
     context = mpmath.MPContext()
     context.dps = digits
     return context
@@ -37,7 +39,7 @@ class Multiprecision(Arithmetic[Any]):
 
     @property
     def context(self) -> Any:
-        return _context(self.digits)
+        return _context(self.digits, get_ident())
 
     def number(self, value: Fraction) -> Any:
         return self.context.fdiv(value.numerator, value.denominator)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from verify.claims.quantifiers import Instance, Plan, plan_of
 from verify.errors import InputError
+from verify.formula.python_source import stating_a_claim
 from verify.formula.tree import Statement, as_expr, variable
 
 if TYPE_CHECKING:
@@ -70,7 +71,8 @@ class Claim(Entry):
             inspect.signature(self.function).bind(**arguments)
         except TypeError as failure:
             raise InputError(f"the parameters do not match @forall, @for_each and @must_refute: {failure}") from None
-        returned = self.function(**arguments)
+        with stating_a_claim():
+            returned = self.function(**arguments)
         argument = returned if hasattr(returned, "statement") else None
         statement = returned if argument is None else argument.statement
         if not isinstance(statement, Statement):
