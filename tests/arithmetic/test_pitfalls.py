@@ -45,7 +45,7 @@ def test_a_ball_that_straddles_a_domains_edge_is_unresolved(text):
 
 def test_overflow_proves_nothing():
     with pytest.raises(Unresolved):
-        truth(parse_statement("exp(exp(exp(100))) <= exp(exp(exp(100)))"), Balls())
+        truth(parse_statement("exp(exp(exp(100))) <= exp(exp(exp(99)))"), Balls())
 
 
 @pytest.mark.parametrize("value", [0.1, mpmath.mpf(0.1), "0.1"])

@@ -48,7 +48,9 @@ def Rational(numerator: ExprLike | str, denominator: ExprLike | str = 1) -> Expr
 
 def symbols(names: str) -> tuple[Expr, ...]:
     """Variables from names separated by spaces or commas."""
-    return tuple(variable(name) for name in variable(names).payload.replace(",", " ").split())
+    if not isinstance(names, str):
+        raise InputError(f'names are text, such as "x y", not {names!r}')
+    return tuple(variable(name) for name in names.replace(",", " ").split())
 
 
 def Min(first: ExprLike, *rest: ExprLike) -> Expr:

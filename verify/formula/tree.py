@@ -131,10 +131,11 @@ class Expr(Node):
         """Two trees differ, but their values may not: Python must not choose a piece on that."""
         if is_ours(caller) or not (isinstance(other, Expr | numbers.Number) or hasattr(other, "free_symbols")):
             return False
-        if self.op == "number" and isinstance(other, numbers.Number):
-            return bool(self.payload == other)
-        if self.op == getattr(other, "op", None) == "number":
-            return False
+        from verify.formula.constants import rational_value
+
+        mine, theirs = (rational_value(side) if isinstance(side, Expr) else side for side in (self, other))
+        if mine is not None and isinstance(theirs, numbers.Number):
+            return bool(mine == theirs)
         if (self.variables and isinstance(other, numbers.Number)) or decides_a_formula(caller):
             raise InputError(
                 f"Python cannot decide whether {self} equals {other}; write Eq(a, b) or Ne(a, b), and where(Eq(a, b), "
