@@ -175,10 +175,11 @@ def step_5_network(L: Expr, x: Expr, a: Expr, b: Expr, w: Expr, R: Expr, *, sine
     """
     first, later = sign_network(2).layers
     alone, last = (Layer(x=[*it.x, Neuron(1, sine=sine)], previous=it.previous) for it in (first, later))
+    inner = define("Z_{#1}(#2)")(lambda l, x: sign_output(l, x) + sin(x))
     h = define("h")(lambda y: a * sin(w * y) + b * cos(w * y))
 
     def adds_up(output: Expr, depth: Expr) -> Statement:
-        Z = named("Z_{#1}", sign_output(depth, x) + sin(x), depth)
+        Z = inner(depth, x)
         return Eq(output, Z) & Eq(output + R + h(output), Z + h(Z) + R)
 
     return because(adds_up(alone.formula(x), as_expr(1)) & adds_up(last.formula(x, sign_output(L, x)), L + 1))
