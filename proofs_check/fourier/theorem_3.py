@@ -171,7 +171,7 @@ def step_5_network(L: Expr, x: Expr, a: Expr, b: Expr, w: Expr, R: Expr, *, sine
     layer (2) gives $Z_L + H(Z_L) + R_W$.
 
     Here $h$ is any one neuron of $H$, and $R$ the sum of all the other neurons of the final layer, however many. Depth
-    1 comes first, and then each depth $L + 1$.
+    1 is stated apart.
     """
     first, later = sign_network(2).layers
     alone, last = (Layer(x=[*it.x, Neuron(1, sine=sine)], previous=it.previous) for it in (first, later))
@@ -182,7 +182,7 @@ def step_5_network(L: Expr, x: Expr, a: Expr, b: Expr, w: Expr, R: Expr, *, sine
         Z = inner(depth, x)
         return Eq(output, Z) & Eq(output + R + h(output), Z + h(Z) + R)
 
-    return because(adds_up(alone.formula(x), as_expr(1)) & adds_up(last.formula(x, sign_output(L, x)), L + 1))
+    return because(adds_up(last.formula(x, sign_output(L, x)), L + 1) & adds_up(alone.formula(x), as_expr(1)))
 
 
 @paper.claim(
