@@ -129,12 +129,13 @@ def _exponential_derivative(slopes: tuple[Expr, ...], order: int) -> Expr:
 @for_each(m=[0, 1, 2, 3, HIGHEST_ORDER])
 @forall(x=open_interval(-1, 1))
 def matrix(m: int, x: Expr, *, orientation: int = 1) -> Statement:
-    r"""SymPy's $A(x)$ for the $z(x) = \operatorname{sgn}(x) + \sin(x)$ of Theorem 3 has these entries, away from 0.
+    r"""The entries of SymPy's $A(x)$ for $z(x) = \operatorname{sgn}(x) + \sin(x)$ are the Bell polynomials in the
+    derivatives of the sine.
 
-    Each lower order is a leading block of the highest.
+    Away from 0 those are the derivatives of $z$. Each lower order is a leading block of the highest.
     """
     rows = enumerate(fourier.chain_rule_matrix(m, "sign(x) + sin(x)").tolist())
-    slopes = [diff(orientation * fourier.inner_function(x), x, s) for s in ORDERS[1:]]
+    slopes = [diff(orientation * sin(x), x, s) for s in ORDERS[1:]]
     pairs = ((_entry(s, j, verify.from_sympy(w)), bell(s, j, slopes)) for s, row in rows for j, w in enumerate(row))
     return identities(pairs, m)
 
