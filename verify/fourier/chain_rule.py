@@ -17,6 +17,7 @@ from verify.errors import InputError
 from verify.formula import ZERO, Expr, ExprLike, as_expr, sign, sin, to_fmpq, total
 from verify.fourier.hermite import Mode, hermite_balls, hermite_modes, multiply, order_of
 from verify.limits import SMOOTHNESS
+from verify.typed import typed
 
 Exact = int | Fraction
 R = TypeVar("R", bound=Any)
@@ -43,6 +44,7 @@ def inner_derivatives(m: int, side: int) -> list[int]:
     return [side, *((0, 1, 0, -1)[s % 4] for s in range(1, SMOOTHNESS.check(m) + 1))]
 
 
+@typed
 def jump_balls(left: Sequence[arb], right: Sequence[arb]) -> list[Mode[arb]]:
     """The modes of the H for which q = z + H(z) has these derivatives at 0- and 0+, at the precision in force.
 
@@ -52,6 +54,7 @@ def jump_balls(left: Sequence[arb], right: Sequence[arb]) -> list[Mode[arb]]:
     return hermite_balls(*_outer_data(left, right, None))
 
 
+@typed
 def jump_modes(
     left: Sequence[ExprLike], right: Sequence[ExprLike], *, inner: tuple[Sequence[Exact], Sequence[Exact]] | None = None
 ) -> list[Mode[Expr]]:
@@ -64,6 +67,7 @@ def jump_modes(
     return hermite_modes(*_outer_data([*map(as_expr, left)], [*map(as_expr, right)], inner))
 
 
+@typed
 def chain_rule_formulas(slopes: Sequence[ExprLike]) -> list[list[Expr]]:
     """The rows of A, given z', ..., z^(m).
 
@@ -81,6 +85,7 @@ def chain_rule_formulas(slopes: Sequence[ExprLike]) -> list[list[Expr]]:
     return [row + [ZERO] * (m + 1 - len(row)) for row in rows]
 
 
+@typed
 def chain_rule_values(derivatives: Sequence[Exact]) -> fmpq_mat:
     """A at a point where z, z', ..., z^(m) take these rational values.
 

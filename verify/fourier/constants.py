@@ -17,6 +17,7 @@ from verify.measure.quantities import half_width
 from verify.measure.refinement import refine
 from verify.measure.waves import apply_waves, slopes
 from verify.targets import TargetLike, as_target
+from verify.typed import typed
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class ErrorConstants:
     total: Enclosure
 
 
+@typed
 def error_constants(target: TargetLike, m: int, *, jump: bool = True, digits: int = 6) -> ErrorConstants:
     """The constants of Theorem 3, or without ``jump`` of Theorem 2.
 
@@ -57,6 +59,7 @@ def error_constants(target: TargetLike, m: int, *, jump: bool = True, digits: in
     return ErrorConstants(lipschitz, steepest, _derived(width, digits), _derived(total, digits))
 
 
+@typed
 def remainder_norm(
     target: TargetLike, m: int, *, derivative: int = 0, p: ExponentLike = 2, jump: bool = True, digits: int = 15
 ) -> Enclosure:
@@ -69,6 +72,7 @@ def remainder_norm(
     return refine(lambda bits: _norm(decomposition(recipe, bits), derivative, exponent, bits), digits=digits)
 
 
+@typed
 def remainder_derivatives(
     target: TargetLike, m: int, point: int, side: int, order: int, bits: int = 64, *, jump: bool = True
 ) -> list[arb]:

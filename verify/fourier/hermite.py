@@ -15,6 +15,7 @@ from flint import arb, fmpq_mat, fmpq_poly
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, as_expr, cos, pi, sin, sqrt, total
 from verify.limits import SMOOTHNESS
+from verify.typed import typed
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ class Mode(NamedTuple, Generic[T]):
     cosine: T
 
 
+@typed
 def hermite_balls(left: Sequence[arb], right: Sequence[arb]) -> list[Mode[arb]]:
     """The m + 1 modes of H, given H, H', ..., H^(m) at -1 and at 1, at the precision in force.
 
@@ -40,6 +42,7 @@ def hermite_balls(left: Sequence[arb], right: Sequence[arb]) -> list[Mode[arb]]:
     return solve_hermite(left, right, pi=arb.pi(), root_two=arb(2).sqrt())
 
 
+@typed
 def hermite_modes(left: Sequence[ExprLike], right: Sequence[ExprLike]) -> list[Mode[Expr]]:
     """The modes of H as exact formulas in the data, which may hold variables.
 
@@ -50,6 +53,7 @@ def hermite_modes(left: Sequence[ExprLike], right: Sequence[ExprLike]) -> list[M
     return solve_hermite([*map(as_expr, left)], [*map(as_expr, right)], pi=pi, root_two=sqrt(2))
 
 
+@typed
 def modes_formula(modes: Sequence[Mode[Expr]], y: ExprLike) -> Expr:
     """The sum of the modes at y.
 

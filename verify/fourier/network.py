@@ -12,6 +12,7 @@ from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import ONE, ZERO, Expr, ExprLike, as_expr, cos, sin, total, variable
 from verify.fourier.weights import WeightLike, as_weight, to_decimal, to_float
+from verify.typed import typed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -72,6 +73,7 @@ class Layer:
     x: tuple[Neuron, ...]
     previous: tuple[Neuron, ...]
 
+    @typed
     def __init__(self, x: Iterable[Neuron] = (), previous: Iterable[Neuron] = ()) -> None:
         object.__setattr__(self, "x", tuple(x))
         object.__setattr__(self, "previous", tuple(previous))
@@ -79,6 +81,7 @@ class Layer:
             raise InputError("a layer is made of Neuron objects; for rows of numbers use Layer.from_arrays")
 
     @classmethod
+    @typed
     def from_arrays(cls, x: Iterable[Iterable[Any]] = (), previous: Iterable[Iterable[Any]] = ()) -> Self:
         """From rows ``(frequency, sine, cosine)``."""
         return cls((Neuron(*row) for row in x), (Neuron(*row) for row in previous))
@@ -96,6 +99,7 @@ class Layer:
             raise InputError("this layer reads the previous layer's output, so it cannot come first")
         return total(term for term in terms if term is not ZERO)
 
+    @typed
     def rounded(self, digits: int) -> Self:
         return self.from_arrays(*([neuron.decimals(digits) for neuron in side] for side in (self.x, self.previous)))
 
@@ -117,6 +121,7 @@ class FourierNetwork:
     layers: tuple[Layer, ...]
     domain: tuple[Expr, Expr]
 
+    @typed
     def __init__(self, layers: Iterable[Layer], domain: Iterable[WeightLike] = (-1, 1)) -> None:
         object.__setattr__(self, "layers", tuple(layers))
         object.__setattr__(self, "domain", tuple(map(as_weight, domain)))
@@ -172,6 +177,7 @@ class FourierNetwork:
 
         return value_at
 
+    @typed
     def evaluate(self, x: Any, arithmetic: Arithmetic[T]) -> T:
         """The value at an exact number, a constant formula, or one of the arithmetic's own numbers."""
         return self.evaluator(arithmetic)(x)
@@ -192,6 +198,7 @@ class FourierNetwork:
 
         return DoubleNetwork(self.layers)
 
+    @typed
     def truncated(self, depth: int) -> Self:
         """The first ``depth`` layers."""
         if not 1 <= depth <= self.depth:
@@ -201,6 +208,7 @@ class FourierNetwork:
     def extended(self, *layers: Layer) -> Self:
         return type(self)(self.layers + layers, self.domain)
 
+    @typed
     def rounded(self, digits: int) -> Self:
         """The network that a file holds: decimals are kept, and other weights get this many significant digits."""
         rounded = {layer: layer.rounded(digits) for layer in set(self.layers)}

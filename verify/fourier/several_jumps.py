@@ -18,12 +18,14 @@ from verify.fourier.sign import SIGN_STEP_LAYER
 from verify.limits import DEPTH, SMOOTHNESS
 from verify.targets import Target, TargetLike, as_target
 from verify.targets.taylor import as_derivatives, padded
+from verify.typed import typed
 
 
 def jump_factor(x: ExprLike, place: ExprLike) -> Expr:
     return sin(pi / 4 * (as_expr(x) - place))
 
 
+@typed
 def times_jump_factor(mode: Mode[Expr], place: ExprLike) -> list[Mode[Expr]]:
     """The product of a mode and a factor: one mode a step higher and one a step lower, each of half the size."""
     (n, a, b), s, c = mode, sin(pi / 4 * place), cos(pi / 4 * place)
@@ -33,6 +35,7 @@ def times_jump_factor(mode: Mode[Expr], place: ExprLike) -> list[Mode[Expr]]:
     ]
 
 
+@typed
 def product_modes(places: Sequence[ExprLike]) -> list[Mode[Expr]]:
     """The modes of P. The places may be variables.
 
@@ -49,6 +52,7 @@ def product_modes(places: Sequence[ExprLike]) -> list[Mode[Expr]]:
     return modes
 
 
+@typed
 def square_wave_network(places: Sequence[ExprLike], depth: int) -> FourierNetwork:
     """A network that tends with depth to 1 after the last place, and changes sign at each.
 
@@ -59,6 +63,7 @@ def square_wave_network(places: Sequence[ExprLike], depth: int) -> FourierNetwor
     return FourierNetwork([first, *[SIGN_STEP_LAYER] * (DEPTH.check(depth) - 1)])
 
 
+@typed
 def jump_matching_network(target: TargetLike, *, m: int, L: int, bits: int = 512) -> FourierNetwork:
     """Z_L + H(Z_L) for a target on [-1, 1]. As L grows it tends to a q for which target - q has m derivatives.
 

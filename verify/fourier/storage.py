@@ -11,6 +11,7 @@ from verify.formula import Expr, parse, to_text
 from verify.fourier.network import FourierNetwork, Layer, Neuron, as_network
 from verify.fourier.weights import as_weight, to_decimal
 from verify.limits import DEPTH, WIDTH, Limit
+from verify.typed import typed
 
 FORMAT = "fourier-resnet"
 VERSION = 1
@@ -22,6 +23,7 @@ _BRANCHES = ("x", "previous")
 _DOMAIN_DIGITS = 30
 
 
+@typed
 def save_network(
     network: FourierNetwork, path: PathLike, *, digits: int = 40, notes: Mapping[str, Any] | None = None
 ) -> None:

@@ -11,6 +11,7 @@ from verify.formula import as_expr, parse, symbols, to_sympy
 from verify.fourier.chain_rule import chain_rule_formulas, chain_rule_values, inner_derivatives
 from verify.fourier.hermite import Mode, order_of, solve_hermite
 from verify.limits import SMOOTHNESS
+from verify.typed import typed
 
 _X, _Y = sympy.symbols("x y", real=True)
 
@@ -83,6 +84,7 @@ def hermite_solution(m: int) -> dict[sympy.Symbol, sympy.Expr]:
     return {sympy.Symbol(f"c_{{{n}}}"): coefficient(n) for n in _quarters(m)}
 
 
+@typed
 def hermite_polynomial(left: Sequence[Any], right: Sequence[Any], y: sympy.Symbol = _Y) -> sympy.Expr:
     """H in sines and cosines, given H, H', ..., H^(m) at -1 and at 1 as numbers or SymPy expressions.
 
@@ -96,6 +98,7 @@ def hermite_polynomial(left: Sequence[Any], right: Sequence[Any], y: sympy.Symbo
     return sympy.Add(*(m.sine * sympy.sin(a) + m.cosine * sympy.cos(a) for m, a in zip(modes, angles, strict=True)))
 
 
+@typed
 def chain_rule_matrix(m: int, z: str | sympy.Expr | None = None, x: sympy.Symbol = _X) -> sympy.ImmutableMatrix:
     """A(x) of Lemma 4, for an unnamed function z(x) or for the one given, away from its jumps.
 

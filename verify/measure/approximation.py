@@ -18,6 +18,7 @@ from verify.targets import Piece, Point, Target
 from verify.targets.growth import tamed
 from verify.targets.one_sided import End
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
+from verify.typed import typed
 
 Expansion = Callable[[arb, int, arb], list[arb]]  # (centre, order, step) to Taylor coefficients, as `taylor` gives
 
@@ -32,6 +33,7 @@ _FASTEST_BITS = 10  # sin(1/t) is followed until it is 2^this times as fast as a
 _REFERENCE = (number(-1), number(1))
 
 
+@typed
 def approximate(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> Model:
     """A model of an analytic function, with remainders under the tolerance.
 
@@ -88,6 +90,7 @@ def differentiated(expand: Expansion, times: int) -> Expansion:
     return expand_derivative if times else expand
 
 
+@typed
 def model_of(target: Target, tolerance: arb, *, derivative: int = 0) -> Model:
     """The target, or a derivative by s of its pieces, as a function of s in [-1, 1], where x = centre + half_width s.
 
@@ -110,6 +113,7 @@ def model_of(target: Target, tolerance: arb, *, derivative: int = 0) -> Model:
     return Model(tuple(panels))
 
 
+@typed
 @lru_cache(maxsize=64)
 def magnitude(target: Target) -> arb:
     """About the largest size of the target, to scale tolerances by; 1 for zero. No result's truth rests on it."""

@@ -7,10 +7,12 @@ from flint import arb, ctx
 
 from verify.arithmetic import hull
 from verify.measure.model import Model, Panel
+from verify.typed import typed
 
 _ENDS_AND_CENTRE = (arb(-1), arb(0), arb(1))
 
 
+@typed
 def maximum(model: Model, bits: int) -> arb:
     """The supremum, to this many bits or as closely as the remainders allow, by branch and bound.
 
@@ -34,6 +36,7 @@ def maximum(model: Model, bits: int) -> arb:
     return hull(reached, max(reached, ceiling))
 
 
+@typed
 def measure_above(model: Model, level: arb) -> arb:
     """The length of the set where the function exceeds the level.
 

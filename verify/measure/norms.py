@@ -21,6 +21,7 @@ from verify.measure.model import Model, Panel
 from verify.measure.refinement import GUARD_BITS
 from verify.measure.waves import RADII, majorant
 from verify.targets.taylor import log2, plus_minus
+from verify.typed import typed
 
 Exponent: TypeAlias = Fraction | float  # the only float is infinity
 ExponentLike: TypeAlias = int | float | Fraction | str | Expr
@@ -48,6 +49,7 @@ def as_exponent(p: ExponentLike) -> Exponent:
     return value
 
 
+@typed
 def norm(model: Model, p: Exponent | int, bits: int) -> arb:
     """The norm, to about this many bits or as closely as the remainders allow.
 

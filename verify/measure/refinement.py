@@ -9,6 +9,7 @@ from flint import arb
 from verify.arithmetic import Enclosure, Unresolved, bits_for, precision
 from verify.errors import NotReached
 from verify.limits import DIGITS
+from verify.typed import typed
 
 GUARD_BITS = 32  # by which the working precision exceeds the accuracy of a model
 FLOOR_DIGITS = 30  # a value given as a bound is under 10^-(digits + this)
@@ -18,6 +19,7 @@ _STEP = 32  # accuracies are multiples of this, so that nearby requests share th
 _MOST_BITS = 3_000
 
 
+@typed
 def refine(
     compute: Callable[[int], arb], *, digits: int, nonnegative: bool = True, scale: Callable[[], Fraction] = Fraction
 ) -> Enclosure:

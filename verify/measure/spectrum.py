@@ -16,6 +16,7 @@ from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq
 from verify.arithmetic import precision
 from verify.measure.model import Model, Panel
 from verify.targets.taylor import log2, plus_minus
+from verify.typed import typed
 
 _BAND_RATIO = 8  # modes from 8^n up to 8^(n + 1) share one way of grouping the panels
 _SHORT = 2  # a run is short if its half length times the band's highest k is at most this
@@ -173,6 +174,7 @@ def _exponential_terms(angle: arb) -> tuple[int, arb]:
     return terms, tail
 
 
+@typed
 def fourier_sum(coefficients: Sequence[acb], tolerance: arb) -> Model:
     """The real function with these c_0, c_1, ..., on equal panels. One DFT gives each Taylor term on all of them.
 

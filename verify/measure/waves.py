@@ -9,6 +9,7 @@ from flint import arb, arb_mat, arb_poly, arb_series, ctx
 from verify.arithmetic import precision
 from verify.measure.model import Model, Panel, check_panel_count, longest_series
 from verify.targets.taylor import log2
+from verify.typed import typed
 
 Wave = tuple[arb, arb, arb]  # (w, a, b) is a sin(w y) + b cos(w y)
 
@@ -16,6 +17,7 @@ Wave = tuple[arb, arb, arb]  # (w, a, b) is a sin(w y) + b cos(w y)
 RADII = [(arb(r), math.log2(r)) for r in (2, 3, 4, 6, 8, 12, 16, 32, 64, 256, *(2**2**k for k in range(4, 13)))]
 
 
+@typed
 def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual: bool = False) -> Model:
     """The sum of the waves at ``inner``, plus ``inner`` itself if ``residual``. Panels are halved as needed.
 

@@ -12,10 +12,12 @@ from flint import fmpq
 from verify.formula import to_fmpq
 from verify.relu.geometry.surds import Rational, as_fraction
 from verify.relu.network import NEURONS, Layer, ReluNetwork
+from verify.typed import typed
 
 _Row = tuple[tuple[tuple[int, fmpq], ...], fmpq]  # a neuron's weights, by column, and its bias
 
 
+@typed
 def network_of(function: Callable[..., Any], dimension: int, *, radius: Fraction = Fraction(1)) -> ReluNetwork:
     """The weights of a function written with sums, rational multiples and `relu`.
 

@@ -15,6 +15,7 @@ from verify.relu.geometry.planes import DIMENSION, Coefficients, Plane, PlaneLik
 from verify.relu.geometry.real_cells import count_cells, distinct_planes
 from verify.relu.geometry.surds import Surd
 from verify.relu.strip_volumes import VOLUMES
+from verify.typed import typed
 
 _WORKING_DIGITS = 110  # more than any rounded plane keeps
 
@@ -37,6 +38,7 @@ class EnclosedStrips:
         return {**{name: getattr(self, name).to_json(digits) for name in VOLUMES}, **counts}
 
 
+@typed
 def enclose_strips(
     planes: Iterable[PlaneLike], delta: object, *, dimension: int | None = None, radius: object = 1, digits: int = 15
 ) -> EnclosedStrips:

@@ -12,48 +12,60 @@ import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 from verify.formula import Expr, Max
 from verify.relu.circuit import Signal
 from verify.relu.geometry.polytopes import Affine
 from verify.relu.geometry.surds import as_fraction
+from verify.typed import typed
 
-Value = Any  # a Fraction, an Expr or a Signal
+if TYPE_CHECKING:
+    Value = Any  # an operation on two of one type gives that type, which a union cannot say
+else:
+    Value = Real | Expr | Signal
 HALF = Fraction(1, 2)
 
 
+@typed
 def relu(t: Value) -> Value:
     if isinstance(t, Signal):
         return t.relu()
     return Max(t, 0) if isinstance(t, Expr) else max(t, 0)
 
 
+@typed
 def ramp(t: Value) -> Value:
     """clip(t, 0, 1). Unlike relu(t) - relu(t - 1), this does not cancel in doubles when t is huge."""
     return 1 - relu(1 - relu(t))
 
 
+@typed
 def clip(t: Value, limit: Value) -> Value:
     """t, held between -limit and limit."""
     return limit - relu(2 * limit - relu(t + limit))
 
 
+@typed
 def minimum(u: Value, v: Value) -> Value:
     return u - relu(u - v)
 
 
+@typed
 def tooth(t: Value) -> Value:
     """The tent map of [0, 1]."""
     return 2 * relu(t) - 4 * relu(t - HALF)
 
 
+@typed
 def sharpen(estimate: Value, wave: Value, weight: Value) -> tuple[Value, Value]:
     """One layer of the squaring network. The estimate is never negative, so its ReLU only carries it along."""
     finer = tooth(wave)
     return relu(estimate) - finer * weight, finer
 
 
+@typed
 def square(t: Value, teeth: int) -> Value:
     """The interpolant of t^2 at the multiples of 2^-teeth in [0, 1]: too large by at most `product_error`."""
     estimate = wave = t
@@ -62,6 +74,7 @@ def square(t: Value, teeth: int) -> Value:
     return estimate
 
 
+@typed
 def multiply(u: Value, v: Value, teeth: int) -> Value:
     """u*v on [-1, 1]^2, within `product_error`. It is exact where a factor is 0 or 1.
 
@@ -72,6 +85,7 @@ def multiply(u: Value, v: Value, teeth: int) -> Value:
     return square(plus, teeth) - square(minus, teeth)
 
 
+@typed
 def product_error(teeth: int) -> Fraction:
     return Fraction(1, 4 ** (teeth + 1))
 
@@ -105,6 +119,7 @@ def gated_by_product(gates: Sequence[Value], g: Value, limit: Fraction, teeth: i
     return limit * times(in_pairs(times, gates), clip(g, limit) * (1 / limit)) if gates else clip(g, limit)
 
 
+@typed
 def gated_by_minimum(gates: Sequence[Value], g: Value, limit: Value) -> Value:
     """The exact variant: g clipped to the limit times the least of the gates."""
     return clip(g, limit * in_pairs(minimum, gates) if gates else limit)

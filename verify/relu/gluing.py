@@ -24,6 +24,7 @@ from verify.relu.problem import Problem
 from verify.relu.regional.mesh import Mesh
 from verify.relu.regional.networks import Regional, approximate, is_affine
 from verify.relu.storage import save_network
+from verify.typed import typed
 
 _EPS_SHARE, _ETA_SHARE = Fraction(7, 10), Fraction(1, 100)  # of the tolerance, as a root mean over the box
 _SHORT_FRACTION, _SIMPLE_DENOMINATOR = 10**30, 10**6
@@ -65,6 +66,7 @@ class Glued:
         """The integral of |network - f|^p, where it is known exactly."""
         return None if self.integral.width else self.integral.lower
 
+    @typed
     def regional(self, cell: str, *coordinates: ExprLike) -> Expr:
         """The network g_j of the cell with this sign pattern, before clipping, as a formula."""
         construction = self.construction
@@ -95,6 +97,7 @@ class Glued:
         save_network(self.network, path, notes={"certificate": self.to_json()})
 
 
+@typed
 def glue(problem: Problem | PathLike | None = None, /, **settings: Any) -> Glued:
     """The network for a `Problem`, for a TOML file (whose keys the settings replace), or for the settings alone.
 

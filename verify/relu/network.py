@@ -15,6 +15,7 @@ from verify.formula import Expr, ExprLike, Max, as_expr, to_fmpq, total
 from verify.limits import Limit
 from verify.relu.geometry.planes import read_rational
 from verify.relu.geometry.surds import as_fraction
+from verify.typed import typed
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -89,6 +90,7 @@ class ReluNetwork:
             for l in self.layers
         ]
 
+    @typed
     def exact(self, point: Sequence[object]) -> Fraction:
         """The exact value at a rational point."""
         self._require_point(len(point))
@@ -138,7 +140,10 @@ class ReluNetwork:
         """Values in doubles. The last axis holds the coordinates; in one dimension it may be left out."""
         import numpy as np
 
-        given = np.asarray(points, dtype=float)
+        try:
+            given = np.asarray(points, dtype=float)
+        except (TypeError, ValueError) as failure:
+            raise InputError(f"a network takes real numbers, or an array of them ({failure})") from failure
         if self.dimension == 1 and (given.ndim < 2 or given.shape[-1] != 1):
             given = given[..., None]
         self._require_point(given.shape[-1] if given.ndim else 1)

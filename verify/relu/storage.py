@@ -17,11 +17,13 @@ from verify.limits import DIGITS
 from verify.relu.geometry.planes import DIMENSION, read_rational
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.network import NEURONS, Layer, ReluNetwork
+from verify.typed import typed
 
 FORMAT, VERSION = "relu-network", 1
 _FRACTION = re.compile(r"-?[0-9]{1,20000}(/[1-9][0-9]{0,20000})?")
 
 
+@typed
 def save_network(network: ReluNetwork, path: PathLike, *, notes: Mapping[str, Any] | None = None) -> None:
     """Write the network. ``notes`` are further keys that describe it."""
     if not isinstance(network, ReluNetwork):

@@ -13,6 +13,7 @@ from verify.relu.geometry.arrangement import Arrangement, read_delta
 from verify.relu.geometry.planes import PlaneLike
 from verify.relu.geometry.polynomial import StripPolynomial
 from verify.relu.geometry.surds import Surd
+from verify.typed import typed
 
 VOLUMES = ("volume", "strip_sum", "union_bound", "sharp_bound")
 _MOST_TERMS = 60
@@ -88,6 +89,7 @@ def _described(polynomial: StripPolynomial) -> dict[str, str]:
     }
 
 
+@typed
 def strips(planes: Iterable[PlaneLike], delta: object, *, dimension: int | None = None, radius: object = 1) -> Strips:
     """The points of [-radius, radius]^dimension within delta of some plane. For irrational input, see `enclose_strips`.
 

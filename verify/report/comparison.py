@@ -13,10 +13,12 @@ from verify.studies.comparison import Comparison
 from verify.studies.contest import contest
 from verify.studies.sweeps import Progress
 from verify.targets import TargetLike, as_target
+from verify.typed import typed
 
 TOLERANCES = Limit("the number of tolerances", 50)
 
 
+@typed
 def compare(
     target: TargetLike,
     *,

@@ -15,6 +15,7 @@ from verify.claims.exhibits import Curve, Figure, Panel
 from verify.errors import InputError
 from verify.relu import Arrangement, EnclosedStrips, Glued, Strips
 from verify.relu.geometry.polytopes import Affine, Polytope
+from verify.typed import typed
 
 Array = NDArray[Any]
 
@@ -24,6 +25,7 @@ _LEVELS = 14
 _SECTION = (0.3, 0.37)  # the line x2 = 0.3 R + 0.37 x1, which is seldom one of the planes
 
 
+@typed
 def strips_figure(strips: Strips | EnclosedStrips) -> Figure:
     """The planes and their strips, in one or two dimensions.
 
@@ -38,6 +40,7 @@ def strips_figure(strips: Strips | EnclosedStrips) -> Figure:
     return Figure([panel], r"The planes, and the strips within $\delta$ of them.", columns=1)
 
 
+@typed
 def glued_figure(glued: Glued) -> Figure:
     """The network beside its target, and their difference; in two dimensions, along one line."""
     arrangement = glued.problem.arrangement

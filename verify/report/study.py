@@ -13,10 +13,12 @@ from verify.studies.figures import AXIS_LABELS, plotted_axes
 from verify.studies.results import Study
 from verify.studies.sweeps import Progress, checked_jobs, sweep
 from verify.targets import TargetLike, as_target
+from verify.typed import typed
 
 _PICTURES = {"svg": "SVG plot", "png": "PNG plot"}
 
 
+@typed
 def study(
     target: TargetLike,
     *,

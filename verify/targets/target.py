@@ -17,6 +17,7 @@ from verify.targets.continuity import agree, possible_order
 from verify.targets.one_sided import End
 from verify.targets.points import Point, Span
 from verify.targets.splitting import Piece, split
+from verify.typed import typed
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Target:
     def break_points(self) -> tuple[Point, ...]:
         return tuple(piece.left for piece in self.pieces[1:])
 
+    @typed
     def derivatives(self, point: Point | ExprLike, side: int, order: int, bits: int = 64) -> list[arb]:
         """The limits of f, f', ..., f^(order) from the right (side 1) or the left (side -1) of a point."""
         piece, end = self._beside(Point.at(point), side)

@@ -46,6 +46,8 @@ def read(tmp_path):
         (rows(",0,1", lambda k: f"{k},{X[k]},{Y[k]}"), "3 columns"),
         (rows("0,1", lambda k: f"{X[k]},{Y[k]}"), "header or a sample"),
         (rows("0,1", lambda k: f"{X[k] + 5},{Y[k] + 9}"), "header or a sample"),
+        (rows("0,1", lambda k: f"{k // 2},{Y[k]}"), "header or a sample"),
+        (rows("450,650", lambda k: f"{X[k]},{Y[k]}"), "header or a sample"),
         (rows("2020,2021", lambda k: f"{Y[k]},{Y[k] ** 2}"), "header or a sample"),
     ],
     ids=lambda value: value[:24],
@@ -78,6 +80,10 @@ def test_the_clean_samples_are_read_and_their_columns_named(read, header, start,
 )
 def test_whole_numbers_are_still_samples(read, row):
     assert len(read(rows("", row)).x) == len(K)
+
+
+def test_a_column_headed_x_need_not_be_in_order(read):
+    assert read(rows("x,v", lambda k: f"{Y[k]},{X[k]}")).x.tolist() == Y
 
 
 def test_two_columns_that_may_be_one_can_be_confirmed(read):

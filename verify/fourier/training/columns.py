@@ -124,10 +124,16 @@ def counts_columns(cells: Sequence[str]) -> bool:
     return [int(cell) for cell in found] == [int(found[0]) + k for k in range(len(found))]
 
 
-def first_sample_stands_out(x: Floats, y: Floats, cells: Sequence[str]) -> bool:
-    """It breaks the order of x or the course of y or, if x has no order, it alone is spelled in whole numbers."""
-    if len(x) < 4:
+def first_row_may_be_names(row: Sequence[str], x: Floats, y: Floats, cells: Sequence[str]) -> bool:
+    """Whether it has whole numbers that are out of line with the rest. `cells` spell x and y by turns."""
+
+    def is_whole(cell: str) -> bool:
+        return cell.strip().lstrip("-").isdigit()
+
+    if len(x) < 4 or not all(map(is_whole, cells[:2])):
         return False
     if not _in_order(x[1:], strictly=True):
-        return not any(cell.strip().lstrip("-").isdigit() for cell in cells[2:])
-    return not _in_order(x, strictly=True) or bool(abs(y[1] - y[0]) > 3 * np.abs(np.diff(y[1:12])).max())
+        return counts_columns(row) and not (any(map(is_whole, cells[2::2])) and any(map(is_whole, cells[3::2])))
+    if counts_columns(row):
+        return not _in_order(x, strictly=True) or bool(abs(y[1] - y[0]) > 3 * np.abs(np.diff(y[1:12])).max())
+    return not _in_order(x)

@@ -19,7 +19,7 @@ from verify.fourier.training.columns import (
     Column,
     Layout,
     counts_columns,
-    first_sample_stands_out,
+    first_row_may_be_names,
     looks_like_one_column,
     looks_swapped,
 )
@@ -128,7 +128,7 @@ def _table(text: str, x: Column, y: Column, decimal: str | None) -> Read:
         _require_plain_order(xs, ys, layout, picked)
     line, cells = opening[0]
     is_headed = any(len(names) == width for names in headings)
-    if not is_headed and counts_columns(cells) and first_sample_stands_out(xs, ys, chosen):
+    if not is_headed and first_row_may_be_names(cells, xs, ys, chosen):
         raise InputError(
             f"row {line} ({' | '.join(cells)[:60]}) may be a header or a sample; remove it, or put a row of names "
             "above it to keep it. --x and --y take those names"
@@ -159,7 +159,7 @@ def _starts_with_header(opening: list[Row]) -> bool:
 
 
 def _require_plain_order(x: Floats, y: Floats, layout: Layout, picked: tuple[int, int]) -> None:
-    if looks_swapped(x, y):
+    if layout.place(None, "x") is layout.place(None, "y") is None and looks_swapped(x, y):
         first, second = map(layout.described, picked)
         raise InputError(
             f"column {second} is in order and column {first} is not, so either may be x; say which with --x and --y"

@@ -16,6 +16,7 @@ from verify.relu.geometry.planes import DIMENSION, Plane, PlaneLike, read_plane,
 from verify.relu.geometry.polynomial import StripPolynomial, value_at
 from verify.relu.geometry.slab import Slab
 from verify.relu.geometry.surds import Surd
+from verify.typed import typed
 
 if TYPE_CHECKING:
     from verify.relu.geometry.corners import Corners, Walls
@@ -65,6 +66,7 @@ class Arrangement:
     radius: Fraction
 
     @staticmethod
+    @typed
     def of(planes: Iterable[PlaneLike], *, dimension: int | None = None, radius: object = 1) -> Arrangement:
         """A repeated plane counts once. The dimension is by default the last coordinate that is named."""
         read = read_planes(planes)
