@@ -17,9 +17,9 @@ from .claims.exhibits import Equation as Equation
 from .claims.exhibits import Figure as Figure
 from .claims.exhibits import Panel as Panel
 from .claims.exhibits import Table as Table
+from .claims.families import Family as Family
 from .claims.paper import Claim as Claim
 from .claims.paper import Paper as Paper
-from .claims.quantifiers import Family as Family
 from .claims.quantifiers import empirical as empirical
 from .claims.quantifiers import for_each as for_each
 from .claims.quantifiers import forall as forall

@@ -2,12 +2,14 @@
 
 import faulthandler
 import gc
+import multiprocessing
 import os
 import signal
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
+from multiprocessing.util import Finalize, register_after_fork
 from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
@@ -39,6 +41,8 @@ def process_pool(jobs: int) -> Executor:
     """
     import loky
 
+    # A Pool's processes are daemons, which may have no children lest they leave orphans. Ours end with their parent.
+    multiprocessing.current_process().daemon = False
     # loky would take a worker's caches for a leak, and restart it.
     environment = {**ONE_THREAD, "PYTHONHASHSEED": "0", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
     return loky.ProcessPoolExecutor(jobs, initializer=_follow, initargs=(os.getpid(),), env=environment)
@@ -79,8 +83,12 @@ class Worker:
     """
 
     def __init__(self) -> None:
-        self._pool: Any = None
         self._closed = False
+        self._forget_process()
+        register_after_fork(self, Worker._forget_process)  # it is the parent's
+
+    def _forget_process(self) -> None:
+        self._pool: Any = None
         self._lock = threading.Lock()  # another thread may close it at any moment
 
     def start(self) -> None:
@@ -92,7 +100,10 @@ class Worker:
         with self._lock:
             if self._closed:
                 raise WorkerDied("the worker was closed")
-            self._pool = self._pool or process_pool(1)
+            if self._pool is None:
+                self._pool = process_pool(1)
+                # A process of multiprocessing skips atexit, and would wait for its children for ever.
+                self._shutdown = Finalize(None, self._pool.shutdown, kwargs={"kill_workers": True}, exitpriority=100)
             return self._pool.submit(function, *args)
 
     def call(self, function: Callable[..., T], *args: Any, seconds: float) -> T:
@@ -112,9 +123,9 @@ class Worker:
     def stop(self) -> None:
         """End the process. The next call starts another."""
         with self._lock:
-            pool, self._pool = self._pool, None
-        if pool is not None:
-            pool.shutdown(kill_workers=True)
+            shutdown, self._pool = self._pool and self._shutdown, None
+        if shutdown is not None:
+            shutdown()
 
     def close(self) -> None:
         self._closed = True

@@ -114,7 +114,7 @@ def test_two_measurements_with_one_name_and_the_same_bounds_do_not_cancel():
 def test_without_a_proof_samples_earn_tested_unless_they_are_vacuous(monkeypatch):
     monkeypatch.setattr(checks, "decide", lambda *_, **__: Outcome(Verdict.UNDECIDED, reason="stuck"))
     assert check(lambda x: sin(x) <= 1, forall(x=reals())).verdict is Verdict.TESTED
-    assert check(lambda x: Implies(x > 2, x < 0), forall(x=closed(0, 1))).verdict is Verdict.UNDECIDED
+    assert check(lambda x: Implies(Eq(2 * x**2, 1), x > 0), forall(x=closed(0, 1))).verdict is Verdict.UNDECIDED
     assert check(lambda: pi > 3).verdict is Verdict.UNDECIDED
 
 

@@ -115,3 +115,56 @@ def test_pytest_makes_each_claim_an_item_under_hypothesis_profiles(tmp_path):
     assert "x = pi/2" in finished.stdout and "--hypothesis-seed=17" in finished.stdout
     samples = re.findall(r'name="samples" value="(\d+)"', (tmp_path / "out.xml").read_text())
     assert 0 < max(map(int, samples)) <= 5 * 5
+
+
+def run_python(folder, *arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=120)
+
+
+UNPROVED = """
+from verify import *
+
+Paper("Unnamed").claim("a/false")(lambda: pi < 3)
+paper = Paper("Named")
+tested = paper.claim("a/tested", proof=False)(empirical("floats")(lambda: pi > 3))
+paper.claim("a/unproved", uses=[tested])(lambda: pi > 2)
+"""
+
+
+def test_pytest_passes_an_unproved_claim_and_says_so(tmp_path):
+    (tmp_path / "test_paper.py").write_text(UNPROVED)
+    output = run_python(tmp_path, "-m", "pytest", "-n1").stdout
+    assert "1 failed, 2 passed" in output
+    assert re.findall(r"::(\S+): it rests on", output.partition("were not proved")[2]) == ["paper::a/unproved"]
+
+
+@pytest.mark.parametrize("own", ["verify.py", "verify/__init__.py"])
+def test_pytest_works_in_a_project_with_its_own_verify(own, tmp_path):
+    (tmp_path / own).parent.mkdir(exist_ok=True)
+    (tmp_path / own).write_text("ANSWER = 42")
+    (tmp_path / "test_it.py").write_text("import verify\ndef test_it(): assert verify.ANSWER == 42")
+    assert "1 passed" in run_python(tmp_path, "-m", "pytest").stdout
+
+
+POOLED = """
+import multiprocessing, verify
+
+def work(text):
+    paper = verify.Paper("In a pool")
+    paper.claim("a")(lambda: verify.parse_statement(text))
+    return f"{verify.prove(text).verdict} {verify.run(paper)['a'].verdict}"
+
+if __name__ == "__main__":
+    print(verify.prove("1 < 2").verdict)
+    pool = multiprocessing.Pool(1)
+    print(*pool.map(work, ["pi < 3"]))
+    pool.close()
+    pool.join()
+    print(verify.prove("2 < 3").verdict)
+"""
+
+
+def test_prove_and_run_work_in_a_pool(tmp_path):
+    (tmp_path / "pooled.py").write_text(POOLED)
+    finished = run_python(tmp_path, "pooled.py")
+    assert (finished.stdout.split(), finished.stderr) == (["proved", "refuted", "refuted", "proved"], "")

@@ -2,9 +2,12 @@
 
 import operator
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from threading import get_ident
 from typing import Any
 
@@ -15,6 +18,29 @@ from verify.arithmetic.base import ORDERINGS, RING, Arithmetic, Undefined, Unres
 _SPELLINGS = {"abs": "fabs", "pow": "power"}
 _LARGEST_ARGUMENT = 2**200  # past this, argument reduction and exponents take unbounded time
 _GROWS_COSTLY = ("sin", "cos", "tan", "exp", "sinh", "cosh", "tanh", "erf", "pow")
+_SCANNED = 64  # cells of a range of integration, in the search for kinks and jumps
+_MOST_BREAKS = 100
+# Which smooth piece of a function applies, from its arguments and its result.
+_PIECE: dict[str, Callable[..., Any]] = {
+    "abs": lambda args, result: args[0] > -(2**20) * result.context.eps,  # rounding noise makes no kink
+    **dict.fromkeys(("sign", "cbrt"), lambda args, _: args[0] > 0),
+    **dict.fromkeys(("floor", "ceil"), lambda _, result: result),
+    **dict.fromkeys(("min", "max"), lambda args, _: args[0] > args[1]),
+}
+_pieces_taken: ContextVar[list[Any] | None] = ContextVar("pieces_taken", default=None)
+
+
+def _note_piece(piece: Any) -> None:
+    if (taken := _pieces_taken.get()) is not None:
+        taken.append(piece)
+
+
+def _traced(function: Callable[..., Any], *args: Any, into: list[Any] | None) -> Any:
+    token = _pieces_taken.set(into)
+    try:
+        return function(*args)
+    finally:
+        _pieces_taken.reset(token)
 
 
 @lru_cache(maxsize=256)
@@ -36,6 +62,7 @@ class Multiprecision(Arithmetic[Any]):
     """
 
     digits: int = 30
+    splits_at_kinks: bool = True  # without, an integral over a kink has few right digits, and is several times quicker
 
     @property
     def context(self) -> Any:
@@ -71,11 +98,14 @@ class Multiprecision(Arithmetic[Any]):
                 raise Undefined("division by zero") from None
             if not (isinstance(result, mp.mpf) and mp.isfinite(result)):
                 raise Undefined(f"{op} has no real value here")
+            if op in _PIECE:
+                _note_piece(_PIECE[op](args, result))
             return result
 
         return function if op in RING else checked
 
     def compare(self, op: str, left: Any, right: Any) -> bool:
+        _note_piece(left > right)
         return bool(ORDERINGS[op](left, right))
 
     def whole(self, value: Any) -> int:
@@ -84,4 +114,40 @@ class Multiprecision(Arithmetic[Any]):
         return int(value)
 
     def integrate(self, integrand: Callable[[Any], Any], lower: Any, upper: Any) -> Any:
-        return self.context.quad(integrand, [lower, upper], maxdegree=5)
+        def quadrature(*ends: Any) -> Any:
+            return self.context.quad(integrand, ends, maxdegree=5, error=True)
+
+        value, error = _traced(quadrature, lower, upper, into=None)
+        is_rough = self.splits_at_kinks and error**2 > self.context.eps * value**2
+        if is_rough and (breaks := self._breaks(integrand, lower, upper)):
+            value, _ = _traced(quadrature, lower, *breaks, upper, into=None)
+        return value
+
+    def _breaks(self, integrand: Callable[[Any], Any], lower: Any, upper: Any) -> list[Any]:
+        """Where the integrand passes from one smooth piece to another, in order. Quadrature needs to know."""
+
+        @cache
+        def pieces(share: Any) -> list[Any]:
+            taken: list[Any] = []
+            with suppress(Undefined):
+                _traced(integrand, lower + share * (upper - lower), into=taken)
+            return taken
+
+        mp, breaks = self.context, list[Any]()
+        finest = mp.ldexp(mp.eps, 8)
+        # Uneven, so that no period fits the cells.
+        inner = (mp.mpf(k + mp.sin(k) / 3) / _SCANNED for k in range(1, _SCANNED))
+        grid = [finest, *inner, 1 - finest] if pieces(1 / mp.e) else []
+        pending = list(pairwise(grid))[::-1]
+        while pending:
+            left, right = pending.pop()
+            if pieces(left) == pieces(right):
+                continue
+            middle = (left + right) / 2
+            if right - left > finest:
+                pending += [(middle, right), (left, middle)]
+            elif len(breaks) < _MOST_BREAKS:
+                breaks.append(lower + middle * (upper - lower))
+            else:
+                raise Unresolved("the integrand has too many kinks or jumps")
+        return breaks

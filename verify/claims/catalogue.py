@@ -7,15 +7,16 @@ import pkgutil
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 from zlib import crc32
 
+from verify.claims.origins import Place, ledger_of, place_of
 from verify.claims.paper import Claim, Entry, Paper
 from verify.errors import InputError
 
@@ -26,7 +27,7 @@ Selector = str | os.PathLike[str] | Paper | Claim
 def select(selectors: Iterable[Selector]) -> list[Entry]:
     """The entries named, or with none the whole catalogue, with every claim that they rest on, in the papers' order."""
     selectors = list(selectors)
-    chosen = [entry for selector in selectors for entry in _matching(selector)] if selectors else _installed("")
+    chosen = _chosen(selectors) if selectors else _installed("")
     needed = dict.fromkeys(chosen)
     for entry in chosen:  # grows as it goes
         if isinstance(entry, Claim):
@@ -36,25 +37,38 @@ def select(selectors: Iterable[Selector]) -> list[Entry]:
                     chosen.append(premise)
     by_id: dict[str, Entry] = {}
     for entry in needed:
+        if entry.paper.entries.get(entry.id) is not entry:
+            raise InputError(f"{entry.id} has been stated again; run the cells that use it again too")
         if by_id.setdefault(entry.id, entry) is not entry:
             raise InputError(f"two claims have the id {entry.id}; give each Paper its own prefix=")
     papers = dict.fromkeys(entry.paper for entry in needed)
     return [entry for paper in papers for entry in paper.in_order() if entry in needed]
 
 
-def _matching(selector: Selector) -> list[Entry]:
-    if isinstance(selector, Claim):
-        return [selector]
-    if isinstance(selector, Paper):
-        return _entries([selector], selector.title)
-    if isinstance(selector, os.PathLike) or selector.endswith(".py"):
-        return _entries(_papers_in([load_file(Path(selector))]), str(selector))
-    return _starting_with(selector, _installed(selector.partition("/")[0]))
+def _chosen(selectors: list[Selector]) -> list[Entry]:
+    """An id narrows the files and papers given beside it. One that none of them has is the catalogue's."""
+    starts = [it for it in selectors if isinstance(it, str) and not it.endswith(".py")]
+    sources = dict.fromkeys(it for it in selectors if it not in starts and not isinstance(it, Claim))
+    own = [entry for source in sources for entry in _stated_in(source)]
+    narrowed: list[Entry] = []
+    installed: list[Entry] = []
+    for start in starts:
+        if any(entry.id.startswith(start.strip("/")) for entry in own):
+            narrowed += _starting_with(start, own)
+        else:
+            installed += _starting_with(start, [*own, *_installed(start.partition("/")[0])])
+    return [*(narrowed or own), *installed, *(it for it in selectors if isinstance(it, Claim))]
+
+
+def _stated_in(source: str | os.PathLike[str] | Paper) -> list[Entry]:
+    if isinstance(source, Paper):
+        return _entries([source], source.title)
+    return _entries(_papers_in([load_file(Path(source))]), str(source))
 
 
 def claims_named(start: str, file: Path | None = None) -> list[Claim]:
     """The claims whose ids start so, in a file or in the catalogue, without those that they rest on."""
-    entries = _installed(start.partition("/")[0]) if file is None else _matching(file)
+    entries = _installed(start.partition("/")[0]) if file is None else _stated_in(file)
     return _starting_with(start, [entry for entry in entries if isinstance(entry, Claim)])
 
 
@@ -98,7 +112,7 @@ def _with_submodules(package: ModuleType) -> Iterator[ModuleType]:
 
 
 def _papers_in(modules: Iterable[ModuleType]) -> list[Paper]:
-    values = (value for module in modules for value in vars(module).values())
+    values = (value for module in modules for value in (*ledger_of(module).papers, *vars(module).values()))
     return list(dict.fromkeys(value for value in values if isinstance(value, Paper)))
 
 
@@ -132,27 +146,42 @@ def describe(failure: BaseException, source_file: str) -> str:
 class Address:
     """Where a worker finds an entry. One from a notebook has no file, and travels whole."""
 
-    id: str
-    module: str
-    file: str | None
+    place: Place | None
     whole: Entry | None
 
     @classmethod
     def of(cls, entry: Entry) -> "Address":
-        module = sys.modules.get(entry.function.__module__)
-        findable = module and module.__name__ != "__main__" and entry.paper in _papers_in([module])
-        file = getattr(module, "__file__", None) if findable else None
-        return cls(entry.id, entry.function.__module__, file, None if file else entry)
+        place = place_of(entry)
+        return cls(place, None if place else entry)
+
+    @property
+    def file(self) -> str | None:
+        return self.place.file if self.place else None
 
     @property
     def is_installed(self) -> bool:
-        return any(f"{self.module}.".startswith(f"{point.module}.") for point in _entry_points())
+        module = self.place.module if self.place else ""
+        return any(f"{module}.".startswith(f"{point.module}.") for point in _entry_points())
 
-    def find(self) -> Entry:
-        if self.whole is not None:
-            return self.whole
-        try:
-            module = importlib.import_module(self.module)
-        except ModuleNotFoundError:
-            module = sys.modules[self.module] = load_file(Path(str(self.file)))
-        return next(paper.entries[self.id] for paper in _papers_in([module]) if self.id in paper.entries)
+    def find(self) -> Any:
+        return entry_at(self.place) if self.place else self.whole
+
+
+def entry_at(place: Place) -> Entry:
+    ledger = ledger_of(_module_at(place.module, place.file))
+    namesakes = ledger.entries.get((place.title, place.id), [])
+    if place.rank >= len(namesakes) or ledger.checksum != place.checksum:
+        raise InputError(f"{Path(place.file).name} has changed since it stated {place.id}; load it again")
+    return namesakes[place.rank]
+
+
+@cache
+def _module_at(name: str, file: str) -> ModuleType:
+    """The name may be unknown in this process, or be another file's."""
+    with suppress(ModuleNotFoundError):
+        module = importlib.import_module(name)
+        if Path(getattr(module, "__file__", None) or "").resolve() == Path(file).resolve():
+            return module
+    module = load_file(Path(file))
+    sys.modules.setdefault(name, module)
+    return module

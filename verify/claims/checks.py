@@ -1,13 +1,17 @@
 """Checking one claim, or one of its planted errors, in this process."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify.arithmetic import require_nonempty
+from verify.arithmetic import Undefined, Unresolved, require_nonempty
 from verify.claims.deciding import decide, measured_constants, refutation
 from verify.claims.display import display, ranges, written_size
+from verify.claims.distant import distant_counterexample
 from verify.claims.hunting import Effort, hunt
+from verify.claims.integrals import has_integral, with_integrals_enclosed
 from verify.claims.paper import Claim
 from verify.claims.quantifiers import Instance
 from verify.claims.results import Evidence, Witness
@@ -15,9 +19,11 @@ from verify.claims.sampling import Sampler, Tally
 from verify.errors import InputError
 from verify.formula import Interval, Statement, as_domains
 from verify.prover.outcome import Outcome
+from verify.prover.vacuity import require_satisfiable
 from verify.verdict import Verdict
 
 _PROVER_SHARE = 1 / 3  # of the claim's time, so that the prover can give up and the samples still count
+_FURTHER_SHARE = 1 / 5  # for the search among large values, and again for a contradiction in the hypotheses
 _READABLE_NODES = 120
 _MOST_LABELS = 8
 
@@ -32,6 +38,20 @@ def check(claim: Claim, effort: Effort, planted: Mapping[str, Any] | None = None
     return _Check(claim, effort, domains, wrong, is_planted=planted is not None).run()
 
 
+@dataclass(frozen=True)
+class _Case:
+    """One instance of a claim, its samples, and the attempt at a proof."""
+
+    instance: Instance
+    statement: Statement
+    sampler: Sampler
+    outcome: Outcome
+
+    @property
+    def which(self) -> str:
+        return f" for {self.instance}" if self.instance.labels else ""
+
+
 @dataclass
 class _Check:
     claim: Claim
@@ -40,36 +60,80 @@ class _Check:
     wrong: Mapping[str, Any]
     is_planted: bool
     tally: Tally = field(default_factory=Tally)
-    invoked: set[Any] = field(default_factory=set)
-    listed: list[tuple[Instance, Statement, Outcome]] = field(default_factory=list)
-    drawn: list[tuple[Instance, Statement, Outcome]] = field(default_factory=list)
+    invoked: set[Claim] = field(default_factory=set)
+    listed: list[_Case] = field(default_factory=list)
+    drawn: list[_Case] = field(default_factory=list)
 
     def run(self) -> Evidence:
         instances = self.claim.plan.instances(thorough=self.effort.thorough)
         for instance in instances:
             self.listed.append(self._examine(instance, self.effort.examples // len(instances)))
-            if self.listed[-1][2].verdict is Verdict.REFUTED:
-                return self._refuted(*self.listed[-1])
-        found = self._hunt() if self.claim.plan.strategies else None
-        return self._supported() if found is None else self._refuted(*found)
+            if self.listed[-1].outcome.verdict is Verdict.REFUTED:
+                return self._refuted(self.listed[-1])
+        found = (self._hunt() if self.claim.plan.strategies else None) or self._look_further()
+        return self._supported() if found is None else self._refuted(found)
 
-    def _examine(self, instance: Instance, examples: int) -> tuple[Instance, Statement, Outcome]:
+    def _examine(self, instance: Instance, examples: int) -> _Case:
         statement, argument = self.claim.stated(instance, self.wrong)
-        if argument is not None and (missing := set(argument.sources) - {used.id for used in self.claim.uses}):
-            raise InputError(f"its argument rests on {min(missing)}; add that claim to `uses`")
-        self.invoked.update(argument.sources if argument is not None else ())
+        for cited in argument.sources if argument is not None else ():
+            if cited not in self.claim.uses:
+                namesake = any(used.id == cited.id for used in self.claim.uses)
+                remark = ", which lists a different claim with the same id" * namesake
+                raise InputError(f"its argument rests on {cited.id}; add that claim to `uses`{remark}")
+            self.invoked.add(cited)
         domains = self._domains_for(statement)
         sampler = Sampler(statement, domains, self.tally, str(instance))
         point = sampler.counterexample(examples=examples, seed=self.effort.seed, shrink=not self.is_planted)
         outcome = None if point is None else refutation(statement, point)
         if outcome is None:
-            outcome = decide(statement, argument, domains, seconds=self.claim.seconds * _PROVER_SHARE)
-        return instance, statement, outcome
+            seconds = self.claim.seconds * _PROVER_SHARE
+            outcome = decide(statement, argument, domains, seconds=seconds, granted=self.claim.uses)
+        return _Case(instance, statement, sampler, outcome)
+
+    def _look_further(self) -> _Case | None:
+        """The costlier searches for a counterexample, wherever no proof was found."""
+        stuck = _unproved([*self.listed, *self.drawn])
+        for case, seconds in self._sharing_time(stuck):
+            is_integral = has_integral(case.statement)
+            point = case.sampler.recheck_integrals() if is_integral else None
+            if point is None:
+                point = distant_counterexample(case.statement, case.sampler.domains, seconds)
+            if point is None:
+                continue
+            with suppress(Undefined, Unresolved):
+                failing = with_integrals_enclosed(case.statement, point) if is_integral else case.statement
+                if (outcome := refutation(failing, point)) is not None:
+                    return replace(case, outcome=outcome)
+        return None
+
+    def _sharing_time(self, cases: list[_Case]) -> Iterator[tuple[_Case, float]]:
+        deadline = time.monotonic() + self.claim.seconds * _FURTHER_SHARE
+        for done, case in enumerate(cases):
+            yield case, max(deadline - time.monotonic(), 0) / (len(cases) - done)
+
+    def _vacuity(self) -> str:
+        """Refuses a claim that asserts nothing, and remarks on one that may assert nothing for some instance."""
+        examined = self.listed or self.drawn
+        unmet = [case for case in examined if not case.sampler.met_hypotheses]
+        vacuous = []
+        for case, seconds in self._sharing_time(unmet):
+            try:
+                require_satisfiable(case.statement, case.sampler.domains, seconds)
+            except InputError:
+                vacuous.append(case)
+                if len(vacuous) == len(examined):
+                    raise
+        if vacuous:
+            more = f" and {len(vacuous) - 1} more" * (len(vacuous) > 1)
+            return f"vacuous{vacuous[0].which}{more}: the hypotheses never hold there"
+        if len(unmet) == len(examined):
+            return "it may be vacuous: no sample met the hypotheses, and no contradiction in them was found"
+        return ""
 
     def _domains_for(self, statement: Statement) -> dict[str, Interval]:
         return replace(self.claim.plan, domains=self.domains).domains_for(statement)
 
-    def _hunt(self) -> tuple[Instance, Statement, Outcome] | None:
+    def _hunt(self) -> _Case | None:
         from hypothesis import strategies as st
 
         plan = self.claim.plan
@@ -77,15 +141,16 @@ class _Check:
         strategies = {name: st.sampled_from(list(listed.values())) for name, listed in choices.items()}
         strategies |= {name: given() if callable(given) else given for name, given in plan.strategies.items()}
 
-        def examine(values: dict[str, Any]) -> tuple[Instance, Statement, Outcome] | None:
+        def examine(values: dict[str, Any]) -> _Case | None:
             # Hypothesis does not nest, so a drawn instance is sampled on its boundary only.
             self.drawn.append(self._examine(Instance(values, {name: str(values[name]) for name in values}), 0))
-            return self.drawn[-1] if self.drawn[-1][2].verdict is Verdict.REFUTED else None
+            return self.drawn[-1] if self.drawn[-1].outcome.verdict is Verdict.REFUTED else None
 
         draws, seed = self.effort.scaled(plan.draws), self.effort.seed
         return hunt(st.fixed_dictionaries(strategies), examine, examples=draws, seed=seed, shrink=not self.is_planted)
 
-    def _refuted(self, instance: Instance, statement: Statement, outcome: Outcome) -> Evidence:
+    def _refuted(self, case: _Case) -> Evidence:
+        instance, statement, outcome = case.instance, case.statement, case.outcome
         values = {**instance.labels, **{name: str(value) for name, value in (outcome.witness or {}).items()}}
         if root := outcome.root:
             values[root.variable] = f"the root of {root.function} in [{root.lower}, {root.upper}]"
@@ -100,35 +165,35 @@ class _Check:
 
     def _supported(self) -> Evidence:
         examined = self.listed or self.drawn
-        instance, statement, shown = max(reversed(examined[:3]), key=lambda one: _interest(one[1]))
+        shown = max(reversed(examined[:3]), key=lambda case: _interest(case.statement))
         verdict, reason = self._verdict()
-        methods = dict.fromkeys(outcome.method for *_, outcome in examined if outcome.verdict is Verdict.PROVED)
+        methods = dict.fromkeys(case.outcome.method for case in examined if case.outcome.verdict is Verdict.PROVED)
         return Evidence(
             verdict,
             scope=self._scope(),
             method="; ".join(list(filter(None, methods))[:3]) or "samples",
-            reason=reason,
-            display=display(statement, self._domains_for(statement), str(instance)),
-            proof=tuple(shown.lines),
+            reason="; ".join(filter(None, [reason, self._vacuity()])),
+            display=display(shown.statement, shown.sampler.domains, str(shown.instance)),
+            proof=tuple(shown.outcome.lines),
             margin=self.tally.closest[1],
             samples=self.tally.supporting,
             doubles=(self.tally.doubles_agree, self.tally.in_doubles),
-            invoked=tuple(used.id for used in self.claim.uses if used.id in self.invoked),
+            invoked=tuple(used.id for used in self.claim.uses if used in self.invoked),
         )
 
     def _verdict(self) -> tuple[Verdict, str]:
         plan, examined = self.claim.plan, self.listed or self.drawn
-        is_measured = any(measured_constants(statement) for _, statement, _ in examined)
-        stuck = [(instance, outcome) for instance, _, outcome in examined if outcome.verdict is not Verdict.PROVED]
+        is_measured = any(measured_constants(case.statement) for case in examined)
+        stuck = _unproved(examined)
         if not stuck:
             rigorous = Verdict.CERTIFIED if plan.listed or is_measured else Verdict.PROVED
             return rigorous if self.listed and not plan.samples_behind else Verdict.TESTED, ""
-        instance, outcome = stuck[0]
-        reason = f"not proved{f' for {instance}' if instance.labels else ''}: {outcome.reason}"
-        if self.tally.suspect:
-            return Verdict.UNDECIDED, f"{reason}; mpmath suggests that it fails at {self.tally.suspect}"
+        reason = f"not proved{stuck[0].which}: {stuck[0].outcome.reason}"
+        if suspect := next(filter(None, (case.sampler.suspect for case in stuck)), ""):
+            return Verdict.UNDECIDED, f"{reason}; mpmath suggests that it fails at {suspect}"
         # mpmath takes a measured constant at its midpoint, which is no sample of the true value.
-        has_points = self.domains and self.tally.supporting and not is_measured
+        is_sampled = (all if self.listed else any)(case.sampler.supporting for case in stuck)
+        has_points = self.domains and is_sampled and not is_measured
         has_draws = not self.listed and len(stuck) < len(self.drawn)
         return Verdict.TESTED if has_points or has_draws else Verdict.UNDECIDED, reason
 
@@ -141,9 +206,13 @@ class _Check:
                 labels = [*labels[:3], "...", f"{labels[-1]} ({len(labels)} values)"]
             parts.append(f"{name} = {', '.join(labels)}" if len(labels) == 1 else f"{name} in {{{', '.join(labels)}}}")
         if plan.strategies:
-            decided = sum(outcome.verdict is Verdict.PROVED for *_, outcome in self.drawn)
+            decided = len(self.drawn) - len(_unproved(self.drawn))
             parts.append(f"{'also ' * bool(self.listed)}tested on {decided} drawn {', '.join(plan.strategies)}")
         return "; ".join(filter(None, [*parts, plan.samples_behind])) or "as stated"
+
+
+def _unproved(cases: list[_Case]) -> list[_Case]:
+    return [case for case in cases if case.outcome.verdict is not Verdict.PROVED]
 
 
 def _interest(statement: Statement) -> int:

@@ -1,6 +1,6 @@
 """One statement, decided rigorously: by its argument, by balls, or by the prover."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -34,9 +34,11 @@ def measured_constants(statement: Statement) -> list[Any]:
     return [node for node in postorder(statement) if node.op == "enclosed"]
 
 
-def decide(statement: Statement, argument: Any, domains: Mapping[str, Interval], *, seconds: float) -> Outcome:
+def decide(
+    statement: Statement, argument: Any, domains: Mapping[str, Interval], *, seconds: float, granted: Collection[Any]
+) -> Outcome:
     if argument is not None:
-        return argument.decide(domains, seconds=seconds, granted=argument.sources)
+        return argument.decide(domains, seconds=seconds, granted=granted)
     if not statement.variables:
         with suppress(Undefined, Unresolved):
             if truth(statement, Balls(_BITS)):

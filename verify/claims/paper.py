@@ -6,8 +6,9 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, SupportsIndex, TypedDict, Unpack
 
+from verify.claims.origins import is_restated, place_of, record
 from verify.claims.quantifiers import Instance, Plan, plan_of
 from verify.errors import InputError
 from verify.formula.python_source import stating_a_claim
@@ -34,12 +35,19 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A function that a worker can find again, by its module and this id."""
+    """A function under an id in a paper."""
 
     paper: Paper = field(repr=False)
     id: str
     function: Callable[..., Any] = field(repr=False)
     seconds: float
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A module's entry travels by reference, so that it stays the very one which that module's code cites."""
+        from verify.claims.catalogue import entry_at
+
+        place = place_of(self)
+        return super().__reduce_ex__(protocol) if place is None else (entry_at, (place,))
 
     @property
     def result(self) -> str:
@@ -97,7 +105,7 @@ class Claim(Entry):
         if unknown := values.keys() - domains.keys():
             raise InputError(f"{self.id} has no variable {min(unknown)}")
         exact = {name: as_expr(values.get(name, variable(name))) for name in domains}
-        return Fact(self.id, statement, domains, exact, argument)
+        return Fact(self, statement, domains, exact, argument)
 
 
 Decorator = Callable[[Callable[..., Any]], Claim]
@@ -122,6 +130,7 @@ class Paper:
     'Lemma 1'
     """
 
+    collected_by_verify: ClassVar[bool] = True  # by the pytest plugin
     title: str
     _: KW_ONLY
     prefix: str = ""
@@ -182,8 +191,9 @@ class Paper:
         return f"{self.prefix}/{id}" if self.prefix else id
 
     def _add(self, entry: Entry) -> None:
+        record(entry)
         earlier = self.entries.get(entry.id)
-        if earlier and earlier.function.__module__ != "__main__":  # a notebook's cell may be run again
+        if earlier and not is_restated(earlier, entry):
             raise InputError(f"the id {entry.id} is used twice")
         self.entries[entry.id] = entry
 

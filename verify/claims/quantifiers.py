@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from verify.claims.families import Family
 from verify.errors import InputError
 from verify.formula.domains import Interval, as_domains
-from verify.formula.tree import Expr, Statement, variable
+from verify.formula.tree import BINDERS, Expr, Statement, postorder, variable
 
 F = TypeVar("F", bound=Callable[..., Any])
 Labelled = dict[str, Any]
@@ -27,16 +29,6 @@ class indexed:
     """In ``forall(a=indexed(reals()))``, the claim gets variables ``a[0]``, ``a[1]``, ... that share one interval."""
 
     interval: Interval | str
-
-
-@dataclass(frozen=True)
-class Family:
-    name: str
-
-    def __getitem__(self, index: int | tuple[int, ...]) -> Expr:
-        return variable("_".join(map(str, [self.name, *(index if isinstance(index, tuple) else [index])])))
-
-    __iter__ = None  # there is no last one
 
 
 @dataclass(frozen=True)
@@ -60,16 +52,28 @@ class Plan:
     planted: tuple[Mapping[str, Any], ...] = ()
     samples_behind: str = ""
 
+    def __post_init__(self) -> None:
+        _require_new(self.domains, [*self.listed, *self.strategies])
+        self._require_outside_families(self.domains)
+
+    def _require_outside_families(self, names: Iterable[str]) -> None:
+        for name, family in product(names, sorted(self.families)):
+            if Family(family).has(name):
+                raise InputError(f"{name} is also the name of a member of the family {family}; rename one of them")
+
     def variables(self) -> dict[str, Expr | Family]:
         return {name: Family(name) if name in self.families else variable(name) for name in self.domains}
 
     def domains_for(self, statement: Statement) -> dict[str, Interval]:
         """An interval for each plain variable, and for each member of a family that the statement has."""
         names = sorted(statement.variables, key=lambda name: (len(name), name))
+        if self.families:  # an iteration chooses its own variable, and avoids those of its step
+            binders = (node for node in postorder(statement) if node.op in BINDERS and node.op != "iterate")
+            self._require_outside_families(node.payload for node in binders)
         domains = {}
         for name, interval in self.domains.items():
-            members = [it for it in names if it.startswith(f"{name}_") and it not in self.domains]
-            domains.update(dict.fromkeys(members if name in self.families else [name], interval))
+            members = filter(Family(name).has, names) if name in self.families else [name]
+            domains.update(dict.fromkeys(members, interval))
         if unbound := statement.variables - domains.keys():
             raise InputError(f"the variable {min(unbound)} has no domain; add it to @forall")
         return domains
@@ -95,17 +99,34 @@ def _amending(change: Callable[[Plan], Plan]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         if not callable(function):
             raise InputError("@paper.claim must be the outermost decorator")
-        function._verify_plan = change(plan_of(function))  # type: ignore[attr-defined]
-        return function
+
+        @wraps(function)
+        def planned(*args: Any, **kwargs: Any) -> Any:  # the function itself may serve other claims
+            return function(*args, **kwargs)
+
+        planned._verify_plan = change(plan_of(function))  # type: ignore[attr-defined]
+        return cast(F, planned)
 
     return decorate
+
+
+def _require_new(names: Iterable[str], bound: Iterable[str]) -> None:
+    if twice := set(names).intersection(bound):
+        raise InputError(f"{min(twice)} is bound twice; give it one @forall, or one @for_each or @sampled")
+
+
+def _joined(outer: Mapping[str, Any], inner: Mapping[str, Any]) -> dict[str, Any]:
+    _require_new(outer, inner)
+    return {**outer, **inner}
 
 
 def forall(**domains: Interval | str | indexed) -> Callable[[F], F]:
     """Pass each name to the claim as a variable, to be proved over its whole interval."""
     families = {name for name, it in domains.items() if isinstance(it, indexed)}
     spans = as_domains({name: it.interval if isinstance(it, indexed) else it for name, it in domains.items()})
-    return _amending(lambda plan: replace(plan, domains={**spans, **plan.domains}, families=plan.families | families))
+    return _amending(
+        lambda plan: replace(plan, domains=_joined(spans, plan.domains), families=plan.families | families)
+    )
 
 
 def for_each(**listings: Listing | wider) -> Callable[[F], F]:
@@ -117,7 +138,7 @@ def for_each(**listings: Listing | wider) -> Callable[[F], F]:
     for name, it in listings.items():
         usual = _labelled(name, it.usual if isinstance(it, wider) else it)
         listed[name] = usual, (_labelled(name, it.thorough) if isinstance(it, wider) else {})
-    return _amending(lambda plan: replace(plan, listed={**listed, **plan.listed}))
+    return _amending(lambda plan: replace(plan, listed=_joined(listed, plan.listed)))
 
 
 def _labelled(name: str, listing: Listing) -> dict[str, Any]:
@@ -137,11 +158,13 @@ def sampled(*, examples: int = 20, **strategies: Any) -> Callable[[F], F]:
     Beside a ``for_each`` of the same names, the draws are a further test of a certified claim. A strategy may be
     given as a function that returns it, so that loading the paper does not import Hypothesis.
     """
-    return _amending(lambda plan: replace(plan, strategies={**strategies, **plan.strategies}, draws=examples))
+    return _amending(lambda plan: replace(plan, strategies=_joined(strategies, plan.strategies), draws=examples))
 
 
 def empirical(samples: str) -> Callable[[F], F]:
     """Mark a claim whose numbers come from these samples or from floating point, which earns "tested" at most."""
+    if not (isinstance(samples, str) and samples):
+        raise InputError('@empirical says what the numbers come from, as in @empirical("7,000 samples")')
     return _amending(lambda plan: replace(plan, samples_behind=samples))
 
 

@@ -71,10 +71,16 @@ class ClaimResult:
         return sum(evidence.verdict is Verdict.REFUTED for _, evidence in self.planted)
 
     @property
+    def lacks_only_proof(self) -> bool:
+        """Whether it asks for a proof and has only samples, while all else is as expected."""
+        is_unproved = self.claim.proof and self.verdict is Verdict.TESTED and self.claim.kind != "erratum"
+        return is_unproved and self.caught == len(self.planted)
+
+    @property
     def exit_code(self) -> int:
         if self.claim.kind == "erratum":
             return 0 if self.verdict is Verdict.REFUTED else self.verdict.exit_code or _unrefuted(self.verdict)
-        return self.verdict.exit_code or (0 if self.caught == len(self.planted) else 3)
+        return self.verdict.exit_code or (3 if self.lacks_only_proof or self.caught < len(self.planted) else 0)
 
     def __repr__(self) -> str:
         return f"{self.claim.id}: {self.verdict}"

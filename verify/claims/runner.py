@@ -147,9 +147,12 @@ def settle(claim: Claim, checked: Mapping[Entry, Checked], settled: dict[Claim, 
     for used in claim.uses:
         premise = settle(used, checked, settled).verdict
         if verdict.capped_by(premise) is not verdict:
-            verdict, reason = verdict.capped_by(premise), f"it rests on {used.id}, whose verdict is {premise}"
+            verdict = verdict.capped_by(premise)
+            reason = "; ".join(filter(None, [f"it rests on {used.id}, whose verdict is {premise}", own.own.reason]))
     if claim.kind == "erratum" and verdict.holds:
         reason = "it is listed as an erratum, but no witness was found"
+    elif claim.proof and verdict is Verdict.TESTED:
+        reason += "; samples are no proof: if testing is enough, write proof=False in paper.claim(...)"
     settled[claim] = ClaimResult(claim, verdict, reason, own.own, planted, own.seconds)
     return settled[claim]
 

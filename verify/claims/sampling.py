@@ -7,8 +7,9 @@ from typing import Any
 
 from verify.arithmetic import Balls, Doubles, Multiprecision, Undefined, Unresolved, evaluator
 from verify.claims.hunting import hunt
+from verify.claims.integrals import with_integrals_enclosed
 from verify.claims.strategies import Point, boundary_points, points
-from verify.formula import RELATIONS, Interval, Statement, postorder
+from verify.formula import FALSE, RELATIONS, Interval, Statement, postorder
 
 _DIGITS = 50
 _TOO_CLOSE = 1e-40
@@ -16,7 +17,7 @@ _CLEARLY_APART = 1e-6
 _DOUBLES_TOLERANCE = 1e-9
 _CONFIRMING_BITS = 512
 _FEWEST_CORNERS = 5
-_MOST_INTEGRATED = 4  # quadrature is slow and can never refute
+_MOST_INTEGRATED = 4  # quadrature is slow, and can neither refute nor support
 
 
 class _Cautious(Multiprecision):
@@ -28,12 +29,15 @@ class _Cautious(Multiprecision):
         return super().compare(op, left, right)
 
 
+# Quadrature only cross-checks a proof. Where there is none, the integrals are certified.
+_PLAIN, _CAUTIOUS = Multiprecision(_DIGITS, splits_at_kinks=False), _Cautious(_DIGITS, splits_at_kinks=False)
+
+
 @dataclass
 class Tally:
     """What the samples showed, short of a counterexample."""
 
     supporting: int = 0
-    suspect: str = ""  # a point where mpmath saw a failure that Arb could not confirm
     in_doubles: int = 0
     doubles_agree: int = 0
     closest: tuple[float, str] = (float("inf"), "")
@@ -45,6 +49,9 @@ class Sampler:
     domains: Mapping[str, Interval]
     tally: Tally
     instance: str = ""
+    supporting: int = 0
+    suspect: str = ""  # a point where mpmath saw a failure that Arb could not confirm
+    met_hypotheses: bool = False
     _programs: dict[tuple[Any, Any], Any] = field(default_factory=dict)
 
     def counterexample(self, *, examples: int, seed: int, shrink: bool) -> Point | None:
@@ -58,6 +65,28 @@ class Sampler:
             return found
         failing = lambda point: point if self._fails_at(point) else None  # noqa: E731
         return hunt(points(**self.domains), failing, examples=examples, seed=seed, shrink=shrink)
+
+    def recheck_integrals(self) -> Point | None:
+        """A counterexample, with certified integrals. What they show replaces what quadrature showed."""
+        self.tally.supporting -= self.supporting
+        self.supporting, self.suspect = 0, ""
+        for point in boundary_points(self.domains, most=_FEWEST_CORNERS):
+            with suppress(Undefined, Unresolved):
+                measured = with_integrals_enclosed(self.statement, point)
+                if self._value(measured, Balls(_CONFIRMING_BITS), {}) is False:
+                    return point
+                self.supporting += self._asserts(measured, {})
+        self.tally.supporting += self.supporting
+        self.met_hypotheses = self.met_hypotheses or bool(self.supporting)
+        return None
+
+    def _asserts(self, statement: Statement, point: Point) -> bool:
+        """Whether the point certainly meets the hypotheses, of one conjunct at least."""
+        if statement.op == "implies" and statement.args[1] is not FALSE:
+            is_met = self._holds(statement.args[0], Balls(_CONFIRMING_BITS), point)
+            return bool(is_met) and self._asserts(statement.args[1], point)
+        parts = statement.args if statement.op == "and" else ()
+        return not parts or any(self._asserts(part, point) for part in parts)
 
     def _value(self, node: Any, arithmetic: Any, point: Point) -> Any:
         if (node, arithmetic) not in self._programs:
@@ -73,7 +102,8 @@ class Sampler:
             return None
 
     def _fails_at(self, point: Point) -> bool:
-        estimate = self._holds(self.statement, _Cautious(_DIGITS), point)
+        self.met_hypotheses = self.met_hypotheses or self._asserts(self.statement, point)
+        estimate = self._holds(self.statement, _CAUTIOUS, point)
         rigorous = None if estimate else self._holds(self.statement, Balls(_CONFIRMING_BITS), point)
         if rigorous is False:
             return True
@@ -82,12 +112,14 @@ class Sampler:
         return False
 
     def _record(self, point: Point, *, doubtful: bool) -> None:
-        tally, mp = self.tally, Multiprecision(_DIGITS)
+        tally, mp = self.tally, _PLAIN
         place = ", ".join(filter(None, [self.instance, *(f"{name} = {value}" for name, value in point.items())]))
         compared = [(part, [self._value(side, mp, point) for side in part.args]) for part in self._conclusions(point)]
         if doubtful and any(_relative_gap(*sides) > _CLEARLY_APART for _, sides in compared):
-            tally.suspect = tally.suspect or place or "its only instance"
-        tally.supporting += bool(compared) and not doubtful
+            self.suspect = self.suspect or place or "its only instance"
+        supports = bool(compared) and not doubtful
+        self.supporting += supports
+        tally.supporting += supports
         for part, (left, right) in compared:
             if part.op not in ("eq", "ne") and (gap := _relative_gap(left, right)) < tally.closest[0]:
                 shown = [mp.context.nstr(mp.context.chop(side) if not gap else side, 6) for side in (left, right)]
@@ -109,9 +141,9 @@ class Sampler:
             elif part.op == "and":
                 pending += reversed(part.args)
             elif part.op == "implies":
-                pending += part.args[1:] if self._holds(part.args[0], Multiprecision(_DIGITS), point) else []
+                pending += part.args[1:] if self._holds(part.args[0], _PLAIN, point) else []
             elif part.op == "or":
-                pending += [arg for arg in part.args if self._holds(arg, _Cautious(_DIGITS), point) is not False][:1]
+                pending += [arg for arg in part.args if self._holds(arg, _CAUTIOUS, point) is not False][:1]
             else:
                 yield from [node for node in postorder(part) if node.op in RELATIONS][-1:]
 
