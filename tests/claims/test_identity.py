@@ -104,3 +104,8 @@ def test_ids_narrow_a_file(written):
     assert ids(file, "fourier/lemma-1") == ids(file) + ids("fourier/lemma-1")
     with pytest.raises(InputError, match="did you mean lemma-1/a"):
         ids(file, "lema-1/a")
+
+
+def test_a_file_that_runs_itself_as_it_loads_is_told_so(written):
+    module = load_file(written("from verify import run; p = Paper('A'); p.claim('l/a')(true); results = run(p)"))
+    assert "__main__" in module.results["l/a"].reason

@@ -14,6 +14,8 @@ from verify import (
     because,
     closed,
     empirical,
+    enclose,
+    enclosed,
     evaluate,
     exp,
     floor,
@@ -157,6 +159,7 @@ def test_a_tested_premise_is_no_proof(relation, verdict, code):
         Implies((x > 0.6) & (x < 0.4), x < 0),
         Implies(x > 0.6, Implies(x**2 < 0.1, x < 0)),
         Implies(sin(x) > x, x < 0),
+        Implies(x > enclosed("c", enclose(pi)), x < 0),
     ],
 )
 def test_hypotheses_that_never_hold_are_refused(stated):

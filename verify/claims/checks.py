@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from verify.arithmetic import Undefined, Unresolved, require_nonempty
-from verify.claims.deciding import decide, measured_constants, refutation
+from verify.claims.deciding import decide, measured_constants, refutation, require_not_vacuous
 from verify.claims.display import display, ranges, written_size
 from verify.claims.distant import distant_counterexample
 from verify.claims.hunting import Effort, hunt
@@ -19,7 +19,6 @@ from verify.claims.sampling import Sampler, Tally
 from verify.errors import InputError
 from verify.formula import Interval, Statement, as_domains
 from verify.prover.outcome import Outcome
-from verify.prover.vacuity import require_satisfiable
 from verify.verdict import Verdict
 
 _PROVER_SHARE = 1 / 3  # of the claim's time, so that the prover can give up and the samples still count
@@ -118,7 +117,7 @@ class _Check:
         vacuous = []
         for case, seconds in self._sharing_time(unmet):
             try:
-                require_satisfiable(case.statement, case.sampler.domains, seconds)
+                require_not_vacuous(case.statement, case.sampler.domains, seconds=seconds)
             except InputError:
                 vacuous.append(case)
                 if len(vacuous) == len(examined):

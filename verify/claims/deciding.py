@@ -24,6 +24,7 @@ from verify.formula import (
 )
 from verify.prover.combined import by_either_method
 from verify.prover.outcome import Outcome
+from verify.prover.vacuity import require_satisfiable
 from verify.verdict import Verdict
 
 _BITS = 512
@@ -52,6 +53,11 @@ def decide(
         loose = Outcome(Verdict.UNDECIDED, reason="a measured value is enclosed too loosely to tell")
         return loose if confirmed is None else confirmed
     return outcome
+
+
+def require_not_vacuous(statement: Statement, domains: Mapping[str, Interval], *, seconds: float) -> None:
+    bare, ranges = _with_variables_for_measurements(plain(statement), domains)
+    require_satisfiable(bare, {**domains, **ranges}, seconds)
 
 
 def _with_variables_for_measurements(statement: Statement, taken: Mapping[str, Any]) -> tuple[Any, dict[str, Interval]]:

@@ -19,6 +19,7 @@ from verify.workers import Worker, WorkerDied
 Progress = Callable[[int, int], None]
 Drawn = tuple[tuple[Exhibit, str], ...]
 _THOROUGH_TIME = 10
+_finding = Event()  # set in a worker while it loads an entry's module
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Orders:
 
 
 def run_entries(entries: Sequence[Entry], orders: Orders, *, jobs: int, progress: Progress | None = None) -> Results:
+    if _finding.is_set():  # each worker would load the module, and start another
+        raise InputError('a module that states claims cannot run them as it loads; use `if __name__ == "__main__":`')
     queue, checked, stopping = _Queue(entries), dict[Entry, Checked](), Event()
     workers = [Worker() for _ in range(min(jobs, len(entries)))]
 
@@ -113,7 +116,7 @@ def _work(address: Address, orders: Orders, variant: int | None, seconds: float)
     from verify.claims.checks import check
 
     try:
-        entry = address.find()
+        entry = _found(address)
         if isinstance(entry, Claim):
             planted = None if variant is None else entry.plan.planted[variant]
             return check(replace(entry, seconds=seconds), orders.effort, planted)
@@ -126,6 +129,14 @@ def _work(address: Address, orders: Orders, variant: int | None, seconds: float)
         return Evidence(Verdict.UNDECIDED, reason=str(failure))
     except BaseException as failure:
         return Evidence(Verdict.ERROR, reason=describe(failure, address.file or ""))
+
+
+def _found(address: Address) -> Entry:
+    _finding.set()
+    try:
+        return address.find()
+    finally:
+        _finding.clear()
 
 
 def _exhibit_result(entry: Entry, made: Evidence | Drawn) -> ExhibitResult:
