@@ -23,9 +23,9 @@ _MOST_BREAKS = 100
 # Which smooth piece of a function applies, from its arguments and its result.
 _PIECE: dict[str, Callable[..., Any]] = {
     "abs": lambda args, result: args[0] > -(2**20) * result.context.eps,  # rounding noise makes no kink
-    **dict.fromkeys(("sign", "cbrt"), lambda args, _: args[0] > 0),
-    **dict.fromkeys(("floor", "ceil"), lambda _, result: result),
-    **dict.fromkeys(("min", "max"), lambda args, _: args[0] > args[1]),
+    **dict.fromkeys(("sign", "cbrt"), lambda args, result: args[0] > 0),
+    **dict.fromkeys(("floor", "ceil"), lambda args, result: result),
+    **dict.fromkeys(("min", "max"), lambda args, result: args[0] > args[1]),
 }
 _pieces_taken: ContextVar[list[Any] | None] = ContextVar("pieces_taken", default=None)
 

@@ -30,7 +30,7 @@ def has_integral(node: Node) -> bool:
 def with_integrals_enclosed(statement: Statement, point: Point) -> Statement:
     """The statement at the point, with a measurement for each integral that is not inside another binder."""
 
-    def combine(node: Node, args: list[Node]) -> Any:
+    def combine(node: Node, args: list[Any]) -> Any:
         return _measured(node) if node.op == "integral" else node.with_args(*args or node.args)
 
     return fold(plain(substitute(statement, point)), combine, lambda node: () if node.op in BINDERS else node.args)
