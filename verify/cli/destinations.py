@@ -4,7 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from verify.errors import InputError
-from verify.files import require_writable
+from verify.files import require_folder, require_writable
+
+
+def writable_folder(folder: Path) -> Path:
+    require_folder(folder)
+    return folder
 
 
 def writable_as(kind: str) -> Callable[[Path | None], Path | None]:

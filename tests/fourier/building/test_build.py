@@ -156,11 +156,12 @@ def test_the_command_stores_the_papers_network(tmp_path, verify_command):
 
 
 def test_a_tolerance_out_of_reach_exits_3_and_leaves_the_file(tmp_path, verify_command):
-    (tmp_path / "net.json").write_text("earlier")
+    earlier = '{"format": "fourier-resnet", "version": 1}'
+    (tmp_path / "net.json").write_text(earlier)
     finished = verify_command("build", "sqrt(x)", "--on", "[0, 1]", "--tol", "1e-12", "--out", "net.json", "--json")
     assert finished.code == 3 and "best error reached" in finished.err
     assert 1e-12 < float(finished.json["error"]["upper"]) < 1e-3
-    assert (tmp_path / "net.json").read_text() == "earlier"
+    assert (tmp_path / "net.json").read_text() == earlier
 
 
 def test_many_kinks_keep_to_the_overshoot():

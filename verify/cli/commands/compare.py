@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from verify.cli.destinations import writable_folder
 from verify.cli.options import Json, Target
 from verify.cli.output import print_json, progress
 from verify.cli.tables import print_tables
@@ -17,9 +18,9 @@ def command(
         typer.Option(metavar="LIST", help="The networks' tolerances.  [default: 1e-2 to 1e-12 of the target's size]"),
     ] = None,
     on: Annotated[str, typer.Option(help="The target's interval.")] = "[-1, 1]",
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the table and the plot.")] = Path(
-        "comparison"
-    ),
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", callback=writable_folder, help="The folder for the table and the plot.")
+    ] = Path("comparison"),
     json: Json = False,
 ) -> None:
     """Set the network's error beside those of classical methods with as many parameters.

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from verify.cli.destinations import writable_folder
 from verify.cli.options import Digits, Jobs, Json, Target
 from verify.cli.output import print_json, progress
 from verify.cli.tables import print_tables
@@ -17,7 +18,7 @@ def command(
     target: Target,
     out: Annotated[
         Path,
-        typer.Option(metavar="DIR", help="The folder for results, plots and finished cells."),
+        typer.Option(metavar="DIR", callback=writable_folder, help="The folder for results, plots and finished cells."),
     ],
     m: Annotated[str | None, typer.Option("-m", metavar="LIST", help="Derivatives matched, such as 1,2,3,4.")] = None,
     W: Annotated[str | None, typer.Option("-W", metavar="LIST", help="Widths, such as 10,20,40.")] = None,
