@@ -227,6 +227,15 @@ def test_a_derivative_is_defined_where_the_pieces_meet_smoothly(formula, point, 
     assert truth(Eq(diff(formula, x), slope), Balls(), {"x": point})
 
 
+def test_higher_derivatives_exist_as_far_as_the_pieces_agree():
+    cube, bump = abs(x) ** 3, abs(x**2 - 1) + where((x > 5) & (log(x) < 3), abs(log(x)), 0)
+    assert truth(Eq(diff(cube, x, 2), 0) & Eq(diff(bump, x, 2), -2), Balls(), {"x": 0})
+    assert truth(Eq(diff(sign(x) + cube, x, 6), 0), Balls(), {"x": 1})
+    for formula, order in ((cube, 3), (sign(x) * sign(2 * x), 1)):
+        with pytest.raises(Undefined):
+            evaluate(diff(formula, x, order), Balls(), {"x": 0})
+
+
 @pytest.mark.parametrize(
     "call",
     [

@@ -1,4 +1,3 @@
-from .calculus import diff as diff
 from .calculus import formal_derivative as formal_derivative
 from .calculus import integral as integral
 from .calculus import iterate as iterate
@@ -10,6 +9,7 @@ from .constants import integer_text as integer_text
 from .constants import rational_value as rational_value
 from .constants import read_decimal as read_decimal
 from .constants import to_fmpq as to_fmpq
+from .differentiation import diff as diff
 from .domains import Interval as Interval
 from .domains import as_domains as as_domains
 from .domains import closed as closed

@@ -4,15 +4,9 @@ from collections.abc import Callable
 from itertools import count
 
 from verify.errors import InputError
-from verify.formula.conditions import always_evaluated, own_conditions
 from verify.formula.functions import (
     ONE,
-    TRUE,
-    UNDEFINED,
     ZERO,
-    And,
-    Eq,
-    Ne,
     cos,
     cosh,
     exp,
@@ -25,21 +19,17 @@ from verify.formula.functions import (
     sqrt,
     where,
 )
-from verify.formula.rewriting import fresh_name, plain, substitute
+from verify.formula.rewriting import fresh_name, substitute
 from verify.formula.tree import (
     BINDERS,
-    RELATIONS,
     Expr,
     ExprLike,
     Node,
-    Statement,
     as_expr,
     fold,
     number,
-    postorder,
     variable,
 )
-from verify.limits import REPETITIONS
 
 _placeholders = count()
 
@@ -62,69 +52,36 @@ def iterate(step: Callable[[Expr], Expr], start: ExprLike, times: ExprLike) -> E
 
 def summation(term: ExprLike, index: Expr | str, first: ExprLike, last: ExprLike) -> Expr:
     """The sum over whole numbers from ``first`` to ``last``, which may be ``oo``; zero if ``last < first``."""
-    return Expr("sum", (as_expr(term), as_expr(first), as_expr(last)), _name(index))
+    return Expr("sum", (as_expr(term), as_expr(first), as_expr(last)), name_of(index))
 
 
 def integral(integrand: ExprLike, over: Expr | str, lower: ExprLike, upper: ExprLike) -> Expr:
-    return Expr("integral", (as_expr(integrand), as_expr(lower), as_expr(upper)), _name(over))
+    return Expr("integral", (as_expr(integrand), as_expr(lower), as_expr(upper)), name_of(over))
 
 
 def limit(term: ExprLike, index: Expr | str) -> Expr:
     """The limit of a sequence, as the whole number ``index`` grows."""
-    return Expr("limit", (as_expr(term),), _name(index))
+    return Expr("limit", (as_expr(term),), name_of(index))
 
 
-def diff(formula: ExprLike, by: Expr | str, order: int = 1) -> Expr:
-    """The derivative. It is undefined where the formula is, and where a part of the formula has a kink or a jump.
-
-    >>> x = variable("x")
-    >>> diff(sin(2 * x), x), diff(log(x), x)
-    (cos(2*x)*2, 1/x + 0*log(x))
-    >>> diff(abs(x), x)
-    sign(x) if x != 0 else 0/0
-    """
-    original = as_expr(formula)
-    result = _differentiated(original, _name(by), REPETITIONS.check(order), _guarded_slope)
-    kept = {condition for node in postorder(plain(result), always_evaluated) for condition in _conditions(node)}
-    kept |= {Ne(it.args[0].args[0], 0) for it in kept if it.op == "ne" and it.args[0].op == "pow" and _is_power(it)}
-    for node in postorder(plain(original), always_evaluated):
-        if not kept.issuperset(_conditions(node)):
-            result, kept = result + 0 * node, kept.union(_conditions(node))
-    return result
-
-
-def _conditions(node: Node) -> list[Statement]:
-    try:
-        return list(own_conditions(node))
-    except InputError:  # a binder's have no written form
-        return [Eq(node, node)] if isinstance(node, Expr) and node.op != "infinity" else []
-
-
-def _is_power(nonzero: Statement) -> bool:
-    exponent = nonzero.args[0].args[1]
-    return nonzero.args[1] is ZERO and exponent.op == "number" and exponent.payload > 0
-
-
-def formal_derivative(formula: Expr, name: str, order: int = 1) -> Expr:
+def formal_derivative(formula: Expr, by: Expr | str, order: int = 1) -> Expr:
     """The derivative where the formula is defined and away from its kinks and jumps. The caller has to see to both."""
-    return _differentiated(formula, name, order, lambda node, slopes, _: _slope(node, slopes))
+    name, result = name_of(by), formula
 
-
-def _differentiated(result: Expr, name: str, order: int, rule: Callable[[Expr, list[Expr], str], Expr]) -> Expr:
     def children(node: Node) -> tuple[Node, ...]:
         if name not in node.variables or node.op in BINDERS:
             return ()
         return node.args[1:] if node.op == "if" else node.args[:1] if node.op == "named" else node.args
 
     def combine(node: Expr, slopes: list[Expr]) -> Expr:
-        return rule(node, slopes, name) if name in node.variables else ZERO
+        return _slope(node, slopes) if name in node.variables else ZERO
 
     for _ in range(order):
         result = fold(result, combine, children)
     return result
 
 
-def _name(symbol: Expr | str) -> str:
+def name_of(symbol: Expr | str) -> str:
     if isinstance(symbol, str):
         return symbol
     if not isinstance(symbol, Expr) or symbol.op != "variable":
@@ -156,46 +113,6 @@ _OUTER_SLOPES: dict[str, Callable[[Expr], Expr]] = {
     "floor": lambda u: ZERO,
     "ceil": lambda u: ZERO,
 }
-
-
-def _guarded_slope(node: Expr, slopes: list[Expr], name: str) -> Expr:
-    slope, u = _slope(node, slopes), node.args[0] if node.args else node
-    match node.op:
-        case "sign":
-            return _only(Ne(u, 0) & _has_slope(u, name), ZERO)
-        case "floor" | "ceil":
-            return _only(Ne(node, u) & _has_slope(u, name), ZERO)
-        case "abs" | "min" | "max":
-            v, dv = (ZERO, ZERO) if node.op == "abs" else (node.args[1], slopes[1])
-            return _only(Ne(u, v) if slopes[0].op == dv.op == "number" else Ne(u, v) | Eq(slopes[0], dv), slope)
-        case "if":
-            tests = [part for part in postorder(plain(u)) if part.op in RELATIONS and name in part.variables]
-            apart = And(*(Ne(*test.args) & _has_slope(test.args[0] - test.args[1], name) for test in tests))
-            return _only(apart | (Eq(*node.args[1:]) & Eq(*slopes)), slope) if tests else slope
-        case "pow" if (v := node.args[1]).op == "number" and v.payload > 1 and _vanishes_at_kink(u):
-            return _times(_power_slope(u, v), _slope(u, [diff(part, name) for part in u.args]))
-        case "mul":
-            for plain_factor, kinked in (node.args, node.args[::-1]):
-                if kinked.op == "abs" and kinked.args[0] is plain_factor:
-                    return _times(2 * kinked, diff(plain_factor, name))
-    return slope
-
-
-def _only(condition: Statement, slope: Expr) -> Expr:
-    return where(condition, slope, UNDEFINED)
-
-
-def _may_be_undefined(formula: Expr) -> bool:
-    return any(_conditions(node) for node in postorder(plain(formula), always_evaluated))
-
-
-def _has_slope(formula: Expr, name: str) -> Statement:
-    slope = diff(formula, name)
-    return Eq(slope, slope) if _may_be_undefined(slope) else TRUE
-
-
-def _vanishes_at_kink(node: Expr) -> bool:
-    return node.op == "abs" or (node.op in ("min", "max") and ZERO in node.args)
 
 
 def _slope(node: Expr, slopes: list[Expr]) -> Expr:
