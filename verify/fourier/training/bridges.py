@@ -24,7 +24,8 @@ def bridges(samples: Samples, places: Floats, noise: float) -> Samples:
         piece = np.searchsorted(bounds, after)
         start, stop = bounds[piece - 1 : piece + 1]
         parts.append(_bridge(samples[start:stop], after - start, noise, count=3 * gaps[after - 1] / gaps.mean()))
-    return Samples(*np.hstack(parts))
+    x, y, weight = np.hstack(parts)
+    return Samples(x, y, weight)
 
 
 def _bridge(piece: Samples, after: int, noise: float, *, count: float) -> Floats:

@@ -128,7 +128,7 @@ class LastLayer:
         held = np.zeros(count, dtype=bool)
         held[random.choice(pool, min(math.ceil(HELD_OUT_SHARE * len(pool)), MOST_HELD_OUT), replace=False)] = True
         fit = LastLayer(self.samples[~held], self.staircase, self.midway, self.noise).solve(basis)
-        return float(np.mean(fit.residuals(self.samples[held]).y ** 2))
+        return float(np.average(fit.residuals(self.samples[held]).y ** 2, weights=self.samples.weight[held]))
 
 
 def best_of(fits: Iterable[Fit]) -> Fit:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from verify.fourier.training.band import Band
 from verify.fourier.training.samples import Floats
 
 CHUNK = 2**13  # samples whose features are held at once
@@ -31,24 +32,43 @@ def _features(frequencies: Floats, inputs: Floats, scale: Floats) -> Floats:
     return np.stack([waves(row, t, scale) for row, t in zip(frequencies, inputs, strict=True)])
 
 
-def fit_block(
-    frequencies: Floats, inputs: Floats, residual: Floats, weight: Floats, *, ridge: float
-) -> tuple[Floats, Floats]:
-    """Rows (frequency, sine, cosine) for each branch, and the block's output, in memory that suits any sample count."""
-    size, scale = 2 * frequencies.size, np.sqrt(weight / weight.sum())
-    chunks = [slice(start, start + CHUNK) for start in range(0, len(residual), CHUNK)]
+def reflected(frequencies: Floats, tops: Floats) -> Floats:
+    """Folded into [-tops, tops], which keeps a random move symmetric.
 
-    @lru_cache(maxsize=1)
+    >>> reflected(np.array([1.0, 4.0, -8.0, 5.0]), np.array([3, 3, 3, 0]))
+    array([1., 2., 2., 0.])
+    """
+    if (np.abs(frequencies) <= tops).all():
+        return frequencies
+    return np.abs((frequencies - tops) % np.maximum(4 * tops, 1e-300) - 2 * tops) * (tops > 0) - tops
+
+
+def fit_block(
+    frequencies: Floats, inputs: Floats, output: Floats, target: Floats, weight: Floats, *, ridge: float, band: Band
+) -> tuple[Floats, Floats]:
+    """Rows (frequency, sine, cosine) for each branch, and the new output, in memory that suits any sample count."""
+    size, scale = 2 * frequencies.size, np.sqrt(weight / weight.sum())
+    chunks = [slice(start, start + CHUNK) for start in range(0, len(output), CHUNK)]
+
+    @lru_cache(maxsize=1 + 512 // size)
     def design(index: int) -> Floats:
         return _features(frequencies, inputs[:, chunks[index]], scale[chunks[index]]).reshape(size, -1)
+
+    def root() -> Floats:
+        squares, directions = np.linalg.eigh(gram)
+        return directions / np.sqrt(np.maximum(squares, ridge))
 
     gram, moments = ridge * np.eye(size), np.zeros(size)
     for index, chunk in enumerate(chunks):
         gram += design(index) @ design(index).T
-        moments += design(index) @ (residual[chunk] * scale[chunk])
-    amplitudes = np.linalg.solve(gram, moments)
-    output = np.concatenate([amplitudes @ design(index) for index in range(len(chunks))]) / scale
-    return np.dstack([frequencies, amplitudes.reshape(*frequencies.shape, 2)]), output
+        moments += design(index) @ ((target[chunk] - output[chunk]) * scale[chunk])
+    amplitudes, moved = band.confine(
+        np.linalg.solve(gram, moments),
+        root,
+        lambda amplitudes: output + np.hstack([amplitudes @ design(index) for index in range(len(chunks))]) / scale,
+        lambda points: _features(frequencies, inputs[:, points], np.ones(1)).reshape(size, -1).T,
+    )
+    return np.dstack([frequencies, amplitudes.reshape(*frequencies.shape, 2)]), moved
 
 
 class Block:
@@ -66,9 +86,9 @@ class Block:
         return np.linalg.solve(design @ design.T + self.penalty, design @ self.target)
 
     def walk(
-        self, start: Floats, *, steps: int, strides: Sequence[float], exponent: float, random: np.random.Generator
+        self, start: Floats, tops: Floats, *, steps: int, strides: Sequence[float], exponent: float, random: np.random.Generator
     ) -> Floats:
-        """The frequencies of the best iterate of a chain from `start`."""
+        """The frequencies of the best iterate of a chain from `start`, which is reflected at plus and minus `tops`."""
         branches, width = start.shape
         moves = random.standard_normal((steps, branches, width)) * np.array(strides[:branches])[:, None]
         # u < (new / old)^exponent, written for the squared sizes and without a division
@@ -82,7 +102,7 @@ class Block:
         amplitudes = self.solve(features)
         best, least = start, np.inf
         for step, branch in np.ndindex(steps, branches):
-            proposal = frequencies[branch] + moves[step, branch]
+            proposal = reflected(frequencies[branch] + moves[step, branch], tops[branch])
             trial = features.copy()
             trial[branch] = waves(proposal, self.inputs[branch], self.scale)
             proposed = self.solve(trial)

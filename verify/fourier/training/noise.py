@@ -1,45 +1,75 @@
 """How far each sample may be from a smooth curve, judged from the samples alone."""
 
 import math
+from dataclasses import dataclass
 from decimal import Decimal
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from verify.fourier.training.plateaus import MANY_LEVELS, is_staircase
 from verify.fourier.training.samples import Floats, Samples
 
 ORDER = 8
 BLOCK = 128  # differences behind one local estimate
 QUANTILE, NORMAL_QUANTILE = 0.35, 0.4538  # low, since every jump spoils ORDER differences
 NEARBY = 16
-FEWEST_PLATEAUS = 48  # samples that rest on this many different values are a rounded curve, not a staircase
 
 
-def noise_levels(samples: Samples) -> Floats:
-    """A standard deviation for each sample. Detail too fine for the spacing counts as noise.
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """`levels` are standard deviations of the samples, each a mean of observations, and `variance` is their mean square.
+
+    Detail too fine for the spacing counts as noise. `printing` is what rounding to the digits shown could add.
 
     >>> x = np.linspace(-1, 1, 5000)
     >>> y = np.sign(x) + np.random.default_rng(0).normal(0, 0.01, 5000)
-    >>> round(float(np.median(noise_levels(Samples.merged(x, y)))), 2)
+    >>> round(float(np.median(Noise.of(Samples.merged(x, y), height=1).levels)), 2)
     0.01
     """
+
+    levels: Floats
+    variance: float
+    printing: Floats
+    remarks: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, samples: Samples, height: float) -> Self:
+        """`height` times a sample's y is the value as it was given."""
+        y, weight, none = samples.y, samples.weight, np.zeros(len(samples))
+        repeats = weight.sum() - len(samples)
+        of_means = np.sqrt(samples.scatter * weight.sum() / max(repeats, 1) / weight)
+        if is_staircase(samples.x, y * height):
+            return cls(of_means, float(np.average(of_means**2, weights=weight)), none)
+        measured, rounding = np.maximum(_local_levels(samples), of_means), _rounding(y)
+        printing = _printing_errors(y * height) / height
+        step = max(2 * np.median(rounding), math.sqrt(12) * np.median(printing))
+        remarks: tuple[str, ...] = ()
+        if step > max(2 * np.median(measured), 1e-9 * np.ptp(y)):
+            remarks = (f"Steps of about {step * height:.2g} in y were taken as rounding, not as jumps.",)
+        variance = np.average(np.maximum(measured**2, rounding**2 / 3), weights=weight)
+        return cls(np.maximum(measured, rounding), float(variance), printing, remarks)
+
+
+def _local_levels(samples: Samples) -> Floats:
     sizes = np.abs(_differences(samples, order=min(ORDER, 2 + len(samples) // 10)))
     blocks = max(1, len(sizes) // BLOCK)
     local = np.quantile(sizes[: len(sizes) // blocks * blocks].reshape(blocks, -1), QUANTILE, axis=1) / NORMAL_QUANTILE
     local = sliding_window_view(np.pad(local, 1, mode="edge"), 3).max(axis=1)
-    return np.maximum(local[np.minimum(np.arange(len(samples)) // BLOCK, blocks - 1)], _rounding(samples.y))
+    return local[np.minimum(np.arange(len(samples)) // BLOCK, blocks - 1)]
 
 
-def printing_errors(y: Floats) -> Floats:
+def _printing_errors(y: Floats) -> Floats:
     """The standard deviation that each value has if all were rounded to a few decimals or significant digits.
 
     A rounded line rises by 5, 5, 5, 6, 5 units, which looks free of noise but for a jump of one unit.
 
-    >>> float(printing_errors(np.round(np.exp(np.linspace(0, 1, 100)), 3)).max().round(6))
+    >>> float(_printing_errors(np.round(np.exp(np.linspace(0, 1, 100)), 3)).max().round(6))
     0.000289
     """
     levels = np.unique(y)
-    if len(levels) < FEWEST_PLATEAUS:
+    if len(levels) < MANY_LEVELS:
         return np.zeros(len(y))
     printed = [Decimal(repr(value)).normalize().as_tuple() for value in levels[:: len(levels) // 200 + 1].tolist()]
     digits, last_place = max(len(it.digits) for it in printed), min(int(it.exponent) for it in printed)
@@ -65,7 +95,7 @@ def _differences(samples: Samples, *, order: int) -> Floats:
 def _rounding(y: Floats) -> Floats:
     """Half the step between neighbouring values. Differences miss it where a rounded curve is flat."""
     levels, which = np.unique(y, return_inverse=True)
-    if len(np.unique(which[1:][np.diff(y) == 0])) < FEWEST_PLATEAUS:
+    if len(np.unique(which[1:][np.diff(y) == 0])) < MANY_LEVELS:
         return np.zeros(len(y))
     # with a fixed number of significant digits the step varies, so look at the least one below and the least above
     least = sliding_window_view(np.pad(np.diff(levels), NEARBY, mode="reflect"), NEARBY).min(axis=1)

@@ -19,11 +19,15 @@ LARGEST_SIZE = 1e100  # squares, and their reciprocals, have to be doubles too
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """Values `y` at increasing points `x`. A sample of weight k stands for k observations."""
+    """Values `y` at increasing points `x`. A sample of weight k stands for k observations.
+
+    `scatter` is the mean square distance of the observations from their samples.
+    """
 
     x: Floats
     y: Floats
     weight: Floats
+    scatter: float = 0.0
 
     @classmethod
     def merged(cls, x: Floats, y: Floats) -> Self:
@@ -31,13 +35,14 @@ class Samples:
         points, first, group, counts = np.unique(x, return_index=True, return_inverse=True, return_counts=True)
         if len(points) < SAMPLE_COUNT.least:
             raise InputError(f"training needs at least {SAMPLE_COUNT.least} different x values; found {len(points)}")
-        return cls(points, y[first] + np.bincount(group, y - y[first][group]) / counts, counts.astype(float))
+        means = y[first] + np.bincount(group, y - y[first][group]) / counts
+        return cls(points, means, counts.astype(float), float(np.mean((y - means[group]) ** 2)))
 
     def __len__(self) -> int:
         return len(self.x)
 
     def __getitem__(self, which: slice | NDArray[np.bool_] | NDArray[np.intp]) -> "Samples":
-        return Samples(self.x[which], self.y[which], self.weight[which])
+        return Samples(self.x[which], self.y[which], self.weight[which], self.scatter)
 
 
 def checked(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

@@ -2,6 +2,9 @@
 
 This is a reconstruction of the algorithm of Davis, Geraci and Motamed, whose code is not public. Each block's chain
 runs on a weighted subsample, and the block's amplitudes then come from all the samples.
+
+Three safeguards are ours. Probes between the samples are fitted too. A block's amplitudes are constrained to keep the
+output in a band around the samples' range. Noise raises the ridge, and ends the training when nothing else is left.
 """
 
 import math
@@ -14,7 +17,11 @@ from threadpoolctl import threadpool_limits
 
 from verify.errors import InputError
 from verify.fourier.network import FourierNetwork, Layer
-from verify.fourier.training.metropolis import Block, fit_block
+from verify.fourier.training.band import TURN, Band
+from verify.fourier.training.course import Course
+from verify.fourier.training.mesh import Mesh
+from verify.fourier.training.metropolis import Block, fit_block, reflected
+from verify.fourier.training.noise import Noise
 from verify.fourier.training.samples import SEED, Floats, Units, checked
 from verify.fourier.training.trained import Trained, mean_squared_error
 from verify.limits import DEPTH, Limit
@@ -24,11 +31,14 @@ STEPS = Limit("the number of Metropolis steps in a block", 1_000_000, least=1)
 
 WIDE = 16  # from this width on, nearly equal frequencies call for a stronger ridge in deep networks
 FEWEST_POINTS, POINTS_PER_AMPLITUDE = 512, 6
+LEVELS = 32  # between neighbouring points a layer's output moves by at most the samples' range over this
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sampling:
     """Add layers of width W until the training MSE is under `tolerance` times the square of half the range of y.
+
+    It stops sooner if only noise is left.
 
     `strides` are the standard deviations of a move in the frequencies on x and on the previous layer, with x scaled
     to [-1, 1]. They, `ridge` and `steps` have defaults that suit the shape W by L.
@@ -81,32 +91,69 @@ class Sampling:
         size = np.ptp(ys) / 2 or abs(ys[0])
         units = Units.of(xs, size=size)
         samples = units.standard(xs, ys)
-        scatter = np.mean((ys / units.height - samples.y[np.searchsorted(samples.x, units.standard_x(xs))]) ** 2)
-        ridge, strides, steps = self.settings
+        noise, band = Noise.of(samples, units.height), Band.of(ys / units.height)
+        # the output starts inside the band; if 0 is not, the first neuron is a constant that puts it there
+        level = 0.0 if band.holds(np.zeros(1)) else (band.least + band.most) / 2
+        mesh = Mesh.along(Course(samples, noise.levels), level)
         random = np.random.default_rng(self.seed)
-        output = np.zeros(len(samples))
-        layers: list[Layer] = []
         history: list[float] = []
+        remarks, strongest = list(noise.remarks), 0.0
         for depth in range(1, self.L + 1):
-            inputs, residual = np.array([samples.x, output][:depth]), samples.y - output
-            points = max(FEWEST_POINTS, POINTS_PER_AMPLITUDE * 2 * self.W * len(inputs))
-            chosen, weight = _subsample(samples.weight, output, residual, points, random)
-            start = np.array([np.zeros(self.W), random.standard_normal(self.W)][:depth])
-            block = Block(inputs[:, chosen], residual[chosen], weight, width=self.W, ridge=ridge)
-            frequencies = block.walk(start, steps=steps, strides=strides, exponent=self.exponent, random=random)
-            neurons, added = fit_block(frequencies, inputs, residual, samples.weight, ridge=ridge)
-            layers.append(Layer.from_arrays(*neurons))
-            output += added
-            error = np.average((samples.y - output) ** 2, weights=samples.weight) + scatter
-            history.append(float(error) * units.height**2)
+            ridge = max(self.settings[0], _ridge_for_noise(mesh, noise, self.W))
+            mesh, strongest = self._deeper(mesh, band, ridge, random), max(strongest, ridge)
+            history.append((mesh.error + samples.scatter) * units.height**2)
             reached = history[-1] <= self.tolerance * size**2
+            if not reached and (reached := _is_noise(mesh, noise)):
+                remarks.append(f"Training stopped at depth {depth}, where only noise was left to fit.")
             if progress:
                 progress(depth, depth if reached else self.L)
             if reached:
                 break
-        network = FourierNetwork(layers)
-        train_mse = mean_squared_error(network, units, xs, ys)
-        return Trained(network, units, train_mse=train_mse, history=tuple(history), ridge=ridge)
+        first = mesh.layers[0].copy()
+        first[0, 0, 2] += level
+        network = FourierNetwork(Layer.from_arrays(*layer) for layer in (first, *mesh.layers[1:]))
+        return Trained(
+            network,
+            units,
+            train_mse=mean_squared_error(network, units, xs, ys),
+            history=tuple(history),
+            noise=math.sqrt(min(noise.variance, mesh.error) + samples.scatter) * units.height,
+            ridge=strongest,
+            remarks=tuple(remarks),
+        )
+
+    def _deeper(self, mesh: Mesh, band: Band, ridge: float, random: np.random.Generator) -> Mesh:
+        """One more layer. If it cannot be seen to stay in the band, or fits the samples worse, its amplitudes are 0."""
+        _, strides, steps = self.settings
+        inputs, residual = mesh.inputs, mesh.y - mesh.output
+        points = max(FEWEST_POINTS, POINTS_PER_AMPLITUDE * 2 * self.W * len(inputs))
+        chosen, weight = _subsample(mesh.weights(), mesh.output, residual, points, random)
+        tops = np.outer(mesh.top_frequencies(), np.ones(self.W))
+        if mesh.level and not mesh.layers:
+            tops[0, 0] = 0
+        start = reflected(np.array([np.zeros(self.W), random.standard_normal(self.W)][: len(inputs)]), tops)
+        block = Block(inputs[:, chosen], residual[chosen], weight, width=self.W, ridge=ridge)
+        frequencies = block.walk(start, tops, steps=steps, strides=strides, exponent=self.exponent, random=random)
+        fine = mesh.refined(*np.abs(frequencies).max(axis=1))
+        layer, output = fit_block(frequencies, fine.inputs, fine.output, fine.y, fine.weights(), ridge=ridge, band=band)
+        if band.holds(output):
+            deeper = fine.extended(layer, output).refined(0, LEVELS * TURN / band.span)
+            if band.holds(deeper.output) and not deeper.is_crowded and deeper.error <= mesh.error:
+                return deeper
+        return mesh.extended(layer * [1, 0, 0], mesh.output)
+
+
+def _ridge_for_noise(mesh: Mesh, noise: Noise, width: int) -> float:
+    """The Bayesian ridge, if what the residual holds beyond the noise is shared equally among the neurons."""
+    signal = max(mesh.error - noise.variance, mesh.error / 10, 1e-300)
+    return min(noise.variance / signal, 10) * width * len(mesh.inputs) / len(mesh.course.samples)
+
+
+def _is_noise(mesh: Mesh, noise: Noise) -> bool:
+    """Whether the residual is under the noise, or near it and with no likeness between neighbours."""
+    residual = ((mesh.y - mesh.output) * np.sqrt(mesh.weight))[mesh.weight > 0]
+    is_white = residual[1:] @ residual[:-1] <= residual @ residual / math.sqrt(len(residual))
+    return mesh.error <= noise.variance * (2 if is_white else 0.7)
 
 
 def _subsample(

@@ -18,7 +18,7 @@ from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.training.breaks import CLEARANCE, Break, find_breaks
 from verify.fourier.training.last_layer import Fit, LastLayer, best_of, is_final, until_final
-from verify.fourier.training.noise import noise_levels, printing_errors
+from verify.fourier.training.noise import Noise
 from verify.fourier.training.ramps import Ramp, ramps, steep_places
 from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
 from verify.fourier.training.trained import Trained, mean_squared_error
@@ -61,13 +61,12 @@ class Structured:
         xs, ys = checked(x, y)
         units = Units.of(xs, size=np.abs(ys).max())
         samples = units.standard(xs, ys)
-        noise = noise_levels(samples)
-        printing = printing_errors(samples.y * units.height) / units.height
-        breaks, strays = find_breaks(samples, np.maximum(noise, printing))
+        noise = Noise.of(samples, units.height)
+        breaks, strays = find_breaks(samples, np.maximum(noise.levels, noise.printing))
         staircase = Staircase.through(found.place for found in breaks)
         depth = self._depth(staircase, samples[~strays])
         counter = _Counter(progress)
-        layer = LastLayer(samples[~strays], staircase, samples[strays], math.sqrt(np.mean(noise**2)))
+        layer = LastLayer(samples[~strays], staircase, samples[strays], math.sqrt(np.mean(samples.weight * noise.levels**2)))
         fit = self._best_fit(layer, counter.tick)
         counter.finish()
         network = fit.basis.network(fit.amplitudes, depth)
@@ -77,11 +76,12 @@ class Structured:
             network,
             units,
             train_mse=mean_squared_error(network, units, xs, ys),
-            held_out_mse=held_out * units.height**2,
+            held_out_mse=(held_out + samples.scatter) * units.height**2,
             breaks=tuple(_in_units(breaks, xs, units)),
             outliers=tuple(_own_x(outliers, xs, units).tolist()),
-            noise=min(layer.noise, math.sqrt(held_out)) * units.height,  # each errs on the high side
+            noise=math.sqrt(min(noise.variance, held_out) + samples.scatter) * units.height,  # each errs high
             ridge=fit.penalty,
+            remarks=noise.remarks,
         )
 
     def _depth(self, staircase: Staircase, samples: Samples) -> int:

@@ -1,0 +1,44 @@
+"""The plainest course that a function can take between its samples, and how far that is in doubt."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.fourier.training.samples import Floats, Samples
+
+
+class Course:
+    """In each gap the chord, bent as far as the samples on both sides agree beyond their noise.
+
+    >>> x = np.linspace(-1, 1, 11)
+    >>> Course(Samples.merged(x, x**2), noise=0 * x).values(np.array([0.5])).round(12)
+    array([0.25])
+    """
+
+    def __init__(self, samples: Samples, noise: Floats) -> None:
+        self.samples, self.widths, rises = samples, np.diff(samples.x), np.diff(samples.y)
+        bends = np.diff(rises / self.widths) / (self.widths[:-1] + self.widths[1:])
+        blur = 3 * noise[1:-1] / (self.widths[:-1] * self.widths[1:])
+        clear = np.pad(np.sign(bends) * np.maximum(np.abs(bends) - blur, 0), 1, mode="reflect")
+        left, right, bulge = clear[:-1], clear[1:], self.widths**2 / 4
+        agreed = np.divide(2 * left * right, left + right, out=np.zeros(len(left)), where=left * right > 0)
+        most = np.abs(rises) / 4 + np.ptp(samples.y) / 20
+        self.bends = np.clip(agreed, -most / bulge, most / bulge)
+        blur = np.pad(blur, 1, mode="reflect")
+        unsure = (np.abs(left - right) + np.minimum(blur[:-1], blur[1:])) * bulge + np.abs(agreed - self.bends) * bulge
+        self.doubts = np.minimum(unsure, most)  # one for each gap, apart from the noise
+
+    def gaps(self, x: Floats) -> NDArray[np.intp]:
+        return np.clip(np.searchsorted(self.samples.x, x, side="right") - 1, 0, len(self.widths) - 1)
+
+    def values(self, x: Floats) -> Floats:
+        gap, ends = self.gaps(x), self.samples.x
+        return np.interp(x, ends, self.samples.y) + self.bends[gap] * (x - ends[gap]) * (x - ends[gap + 1])
+
+
+def between(x: Floats, parts: Floats) -> Floats:
+    """The points that cut each gap in x into at least this many equal parts."""
+    counts = np.maximum(np.ceil(parts).astype(int), 1)
+    gap = np.repeat(np.arange(len(counts)), counts - 1)
+    ranks = np.arange(len(gap)) - np.searchsorted(gap, gap) + 1
+    points = x[gap] + (x[gap + 1] - x[gap]) * ranks / counts[gap]
+    return np.unique(points[(x[gap] < points) & (points < x[gap + 1])])
