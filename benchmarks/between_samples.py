@@ -79,7 +79,9 @@ CASES = _cases()
 
 
 def main(seeds: str = "30", methods: str = "structured,sampling", *names: str) -> int:
-    print("| samples | method | seeds passing | worst excess | worst error / allowed | CPU s a run |\n" + "|---" * 6 + "|")
+    print(
+        "| samples | method | seeds passing | worst excess | worst error / allowed | CPU s a run |\n" + "|---" * 6 + "|"
+    )
     failures = 0
     for name in names or CASES:
         for method in methods.split(","):

@@ -1,9 +1,14 @@
 """The plainest course that a function can take between its samples, and how far that is in doubt."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from verify.fourier.training.samples import Floats, Samples
+
+JUDGED_GAPS = 1_024
 
 
 class Course:
@@ -22,10 +27,28 @@ class Course:
         left, right, bulge = clear[:-1], clear[1:], self.widths**2 / 4
         agreed = np.divide(2 * left * right, left + right, out=np.zeros(len(left)), where=left * right > 0)
         most = np.abs(rises) / 4 + np.ptp(samples.y) / 20
-        self.bends = np.clip(agreed, -most / bulge, most / bulge)
+        holds_turn = np.pad(rises[:-2] * rises[2:] < 0, 1)
+        largest = np.where(holds_turn, most, np.abs(rises) / 4) / bulge  # otherwise the course is monotone
+        self.bends = np.clip(agreed, -largest, largest)
         blur = np.pad(blur, 1, mode="reflect")
         unsure = (np.abs(left - right) + np.minimum(blur[:-1], blur[1:])) * bulge + np.abs(agreed - self.bends) * bulge
         self.doubts = np.minimum(unsure, most)  # one for each gap, apart from the noise
+
+    def departure(self, network: Callable[[Floats], Floats], noise: Floats, skipped: NDArray[np.intp]) -> float:
+        """The RMS distance from the course beyond its doubt and the noise, outside the skipped gaps.
+
+        Of the mean by gap and the mean by length it is the larger, so that neither dense nor sparse stretches are lost.
+        """
+        some = np.arange(0, len(self.widths), len(self.widths) // JUDGED_GAPS + 1)
+        by_gap = (self.samples.x[some, None] + self.widths[some, None] * np.array([0, 0.3, 0.7])).ravel()
+        squares = []
+        for x in (by_gap, np.linspace(-1, 1, JUDGED_GAPS)):
+            gap = self.gaps(x)
+            share = (x - self.samples.x[gap]) / self.widths[gap]
+            allowed = 8 * share * (1 - share) * self.doubts[gap] + 3 * np.maximum(noise[gap], noise[gap + 1])
+            beyond = np.maximum(np.abs(network(x) - self.values(x)) - allowed, 0)
+            squares.append(np.mean(beyond**2 * ~np.isin(gap, skipped)))
+        return math.sqrt(max(squares))
 
     def gaps(self, x: Floats) -> NDArray[np.intp]:
         return np.clip(np.searchsorted(self.samples.x, x, side="right") - 1, 0, len(self.widths) - 1)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from verify.caching import cached_property
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
+from verify.fourier.training.band import TURN, Band
 from verify.fourier.training.bridges import bridges
 from verify.fourier.training.condensing import RESOLVED_ANGLE, condensed
 from verify.fourier.training.ramps import Ramp
@@ -17,14 +18,14 @@ from verify.fourier.training.samples import Floats, Samples
 
 ROUNDING = 2e-15  # the error that doubles leave, as a share of the values that the last layer adds up
 TRANSITION_SLACK = 0.003  # straying this far inside a transition counts like one sample that is off by the noise
-TAME = 0.05  # straying, where the largest sample is near 1
+TAME = 0.05  # straying, as a share of the samples' range
 MANY_SAMPLES, FINEST_CELLS = 200_000, 1_024
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 5_000
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`score` is that of `Ridge`, and `error` is the mean square on the samples."""
+    """`score` and `root` are those of `Ridge`, and `error` is the mean square on the samples."""
 
     layer: "LastLayer"
     basis: Basis
@@ -32,10 +33,30 @@ class Fit:
     penalty: float
     score: float
     error: float
+    root: Floats = field(repr=False)
+
+    def values(self, x: Floats, levels: Floats | None = None) -> Floats:
+        return self.basis.matrix(x, levels) @ self.amplitudes + self.basis.offset(x, levels)
 
     def residuals(self, samples: Samples) -> Samples:
-        values = self.basis.matrix(samples.x) @ self.amplitudes + self.basis.offset(samples.x)
-        return Samples(samples.x, samples.y - values, samples.weight)
+        return Samples(samples.x, samples.y - self.values(samples.x), samples.weight)
+
+    @cached_property
+    def grid(self) -> Floats:
+        """Points between which no wave turns far, except inside a step."""
+        basis, stairs = self.basis, self.basis.staircase
+        even = np.linspace(-1, 1, 65 + math.ceil(2 * basis.top_frequency / TURN))
+        return np.union1d(even, stairs.edges(TURN / basis.on_z.max())) if isinstance(stairs, Ramp) else even
+
+    def confined(self, band: Band) -> "Fit":
+        """The best fit that stays in the band, on the pieces and inside the steps."""
+        basis, x, levels = self.basis, self.grid, self.basis.staircase.levels(self.grid)
+        if len(self.layer.after):
+            inside, climbed = basis.transition_points()
+            x, levels = np.append(x, inside), np.append(levels, climbed)
+        rows, offset = basis.matrix(x, levels), basis.offset(x, levels)
+        amplitudes, _ = band.confine(self.amplitudes, lambda: self.root, lambda a: rows @ a + offset, rows.__getitem__)
+        return replace(self, amplitudes=amplitudes)
 
     @cached_property
     def straying(self) -> float:
@@ -49,7 +70,7 @@ class Fit:
         """The samples may be content with a layer that is too small for calm transitions. Then try larger ones."""
         best, enough = self, 2 * self.error + (10 * self.layer.rounding) ** 2
         for basis in larger:
-            if best.straying <= TAME:
+            if best.straying <= TAME * self.layer.span:
                 break
             if (fit := self.layer.solve(basis)).straying < best.straying and fit.error <= enough:
                 best = fit
@@ -69,6 +90,7 @@ class LastLayer:
     def __init__(self, samples: Samples, staircase: Staircase, strays: Samples, noise: float) -> None:
         self.samples, self.staircase, self.noise = samples, staircase, noise
         self.rounding = ROUNDING * (2 + len(staircase.jumps))
+        self.span = float(np.ptp(samples.y)) or 1.0
         self.tolerated = max(noise, self.rounding * math.sqrt(len(samples)))
         self.after = np.searchsorted(samples.x, staircase.places)
         self.sides = samples.y[self.after - 1], samples.y[self.after]
@@ -110,14 +132,14 @@ class LastLayer:
         blocks = [(rows, values), _rows(basis, self.midway, rise=1), _rows(basis, self.bridges)]
         if len(self.after):
             passing, wanted = basis.transition_rows(*self.sides)
-            weight = self.tolerated / TRANSITION_SLACK * math.sqrt(len(self.after) / len(wanted))
+            weight = self.tolerated / (TRANSITION_SLACK * min(self.span, 1)) * math.sqrt(len(self.after) / len(wanted))
             blocks.append((weight * passing, weight * wanted))
         all_rows, all_values = map(np.concatenate, zip(*blocks, strict=True))
         observed = count + len(self.bridges)
         unexplained = lost + observed * self.rounding**2
         ridge = likeliest_ridge(all_rows, all_values, spreads=_spreads(basis), count=observed, unexplained=unexplained)
         error = (lost + float(np.sum((rows @ ridge.amplitudes - values) ** 2))) / count
-        return Fit(self, basis, ridge.amplitudes, ridge.penalty, ridge.score, error)
+        return Fit(self, basis, ridge.amplitudes, ridge.penalty, ridge.score, error, ridge.root)
 
     def held_out_error(self, basis: Basis, random: np.random.Generator) -> float:
         """Fit again without some samples, and predict those. The ones that bound a piece stay, as its breaks do."""
@@ -135,18 +157,18 @@ def best_of(fits: Iterable[Fit]) -> Fit:
     return min(fits, key=lambda fit: fit.score)
 
 
-def is_final(fits: list[Fit]) -> bool:
-    """Whether the last error is rounding, or it is noise and the last two sizes have not helped."""
+def is_final(fits: list[Fit], floor: float) -> bool:
+    """Whether the last error is rounding or under the floor, or it is noise and two more sizes have not helped."""
     error, layer = fits[-1].error, fits[-1].layer
     is_noise = error < 4 * layer.noise**2 + (100 * layer.rounding) ** 2
-    return error < (4 * layer.rounding) ** 2 or (is_noise and best_of(fits) not in fits[-2:])
+    return error < max(floor, (4 * layer.rounding) ** 2) or (is_noise and best_of(fits) not in fits[-2:])
 
 
-def until_final(growing: Iterable[Fit]) -> list[Fit]:
+def until_final(growing: Iterable[Fit], floor: float) -> list[Fit]:
     fits = []
     for fit in growing:
         fits.append(fit)
-        if is_final(fits):
+        if is_final(fits, floor):
             break
     return fits
 

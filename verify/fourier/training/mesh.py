@@ -67,6 +67,10 @@ class Mesh:
         weights[probes] = shares * error / (error + course.doubts[gap] ** 2)
         return weights
 
+    def towards(self, course: Course) -> Self:
+        """With other values to fit, at the same samples."""
+        return replace(self, course=course, y=course.values(self.x))
+
     def extended(self, layer: Floats, output: Floats) -> Self:
         return replace(self, layers=(*self.layers, layer), output=output)
 

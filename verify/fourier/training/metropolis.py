@@ -86,7 +86,14 @@ class Block:
         return np.linalg.solve(design @ design.T + self.penalty, design @ self.target)
 
     def walk(
-        self, start: Floats, tops: Floats, *, steps: int, strides: Sequence[float], exponent: float, random: np.random.Generator
+        self,
+        start: Floats,
+        tops: Floats,
+        *,
+        steps: int,
+        strides: Sequence[float],
+        exponent: float,
+        random: np.random.Generator,
     ) -> Floats:
         """The frequencies of the best iterate of a chain from `start`, which is reflected at plus and minus `tops`."""
         branches, width = start.shape

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from verify.fourier.training.plateaus import MANY_LEVELS, is_staircase
+from verify.fourier.training.plateaus import FEW_LEVELS, MANY_LEVELS, is_staircase
 from verify.fourier.training.samples import Floats, Samples
 
 ORDER = 8
@@ -19,7 +19,7 @@ NEARBY = 16
 
 @dataclass(frozen=True, eq=False)
 class Noise:
-    """`levels` are standard deviations of the samples, each a mean of observations, and `variance` is their mean square.
+    """`levels` are standard deviations of the samples, which average any repeats. `variance` is their mean square.
 
     Detail too fine for the spacing counts as noise. `printing` is what rounding to the digits shown could add.
 
@@ -32,6 +32,7 @@ class Noise:
     levels: Floats
     variance: float
     printing: Floats
+    floor: float = 0.0  # the mean square that visible rounding leaves, which a fit should not go under
     remarks: tuple[str, ...] = ()
 
     @classmethod
@@ -49,7 +50,7 @@ class Noise:
         if step > max(2 * np.median(measured), 1e-9 * np.ptp(y)):
             remarks = (f"Steps of about {step * height:.2g} in y were taken as rounding, not as jumps.",)
         variance = np.average(np.maximum(measured**2, rounding**2 / 3), weights=weight)
-        return cls(np.maximum(measured, rounding), float(variance), printing, remarks)
+        return cls(np.maximum(measured, rounding), float(variance), printing, float(np.mean(rounding**2) / 3), remarks)
 
 
 def _local_levels(samples: Samples) -> Floats:
@@ -95,7 +96,8 @@ def _differences(samples: Samples, *, order: int) -> Floats:
 def _rounding(y: Floats) -> Floats:
     """Half the step between neighbouring values. Differences miss it where a rounded curve is flat."""
     levels, which = np.unique(y, return_inverse=True)
-    if len(np.unique(which[1:][np.diff(y) == 0])) < MANY_LEVELS:
+    plateaus = len(np.unique(which[1:][np.diff(y) == 0]))
+    if plateaus < np.clip(len(levels) / 2, FEW_LEVELS, MANY_LEVELS):
         return np.zeros(len(y))
     # with a fixed number of significant digits the step varies, so look at the least one below and the least above
     least = sliding_window_view(np.pad(np.diff(levels), NEARBY, mode="reflect"), NEARBY).min(axis=1)

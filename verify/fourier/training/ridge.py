@@ -12,11 +12,15 @@ LARGEST_AMPLITUDE = 1e3  # larger ones cancel at the samples, and may not betwee
 
 @dataclass(frozen=True, eq=False)
 class Ridge:
-    """`score` is minus twice the log of the marginal likelihood, up to a constant: lower is better."""
+    """`score` is minus twice the log of the marginal likelihood, up to a constant: lower is better.
+
+    Adding `root @ u` to the amplitudes adds |u|^2 to the penalised sum of squares.
+    """
 
     amplitudes: Floats
     penalty: float
     score: float
+    root: Floats
 
 
 def likeliest_ridge(rows: Floats, values: Floats, *, spreads: Floats, count: int, unexplained: float) -> Ridge:
@@ -34,4 +38,5 @@ def likeliest_ridge(rows: Floats, values: Floats, *, spreads: Floats, count: int
     scores = count * np.log(unexplained + (along**2 / growth).sum(axis=1)) + np.log(growth).sum(axis=1)
     candidates = (along * singular / (singular**2 + penalties[:, None])) @ right * spreads
     best = np.where(np.abs(candidates).max(axis=1) <= LARGEST_AMPLITUDE, scores, np.inf).argmin()
-    return Ridge(candidates[best], float(penalties[best]) / count, float(scores[best]))
+    root = spreads[:, None] * right.T / np.sqrt(singular**2 + penalties[best])
+    return Ridge(candidates[best], float(penalties[best]) / count, float(scores[best]), root)

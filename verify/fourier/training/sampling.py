@@ -8,7 +8,7 @@ output in a band around the samples' range. Noise raises the ridge, and ends the
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,7 @@ from verify.fourier.training.course import Course
 from verify.fourier.training.mesh import Mesh
 from verify.fourier.training.metropolis import Block, fit_block, reflected
 from verify.fourier.training.noise import Noise
-from verify.fourier.training.samples import SEED, Floats, Units, checked
+from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
 from verify.fourier.training.trained import Trained, mean_squared_error
 from verify.limits import DEPTH, Limit
 
@@ -31,6 +31,7 @@ STEPS = Limit("the number of Metropolis steps in a block", 1_000_000, least=1)
 
 WIDE = 16  # from this width on, nearly equal frequencies call for a stronger ridge in deep networks
 FEWEST_POINTS, POINTS_PER_AMPLITUDE = 512, 6
+CROWDED = 0.002  # a length, on [-1, 1], that holds a fifth of the samples
 LEVELS = 32  # between neighbouring points a layer's output moves by at most the samples' range over this
 
 
@@ -98,9 +99,16 @@ class Sampling:
         random = np.random.default_rng(self.seed)
         history: list[float] = []
         remarks, strongest = list(noise.remarks), 0.0
-        for depth in range(1, self.L + 1):
+        for spread in self._spreading(mesh, band, random):
+            mesh = spread
+            history.append((mesh.error + samples.scatter) * units.height**2)
+        if history:
+            remarks.append(f"The samples are very uneven, so the first {len(history)} layers spread them out.")
+        spread_by = len(history)
+        for depth in range(spread_by + 1, self.L + 1):
             ridge = max(self.settings[0], _ridge_for_noise(mesh, noise, self.W))
-            mesh, strongest = self._deeper(mesh, band, ridge, random), max(strongest, ridge)
+            mesh = self._deeper(mesh, band, ridge, random, reads_ranks=0 < spread_by == depth - 1)
+            strongest = max(strongest, ridge)
             history.append((mesh.error + samples.scatter) * units.height**2)
             reached = history[-1] <= self.tolerance * size**2
             if not reached and (reached := _is_noise(mesh, noise)):
@@ -122,9 +130,28 @@ class Sampling:
             remarks=tuple(remarks),
         )
 
-    def _deeper(self, mesh: Mesh, band: Band, ridge: float, random: np.random.Generator) -> Mesh:
+    def _spreading(self, mesh: Mesh, band: Band, random: np.random.Generator) -> Iterator[Mesh]:
+        """Where samples crowd too closely for waves on x, layers whose output is nearly each sample's rank."""
+        samples, widths = mesh.course.samples, mesh.course.widths
+        spans = samples.x[len(widths) // 5 + 1 :] - samples.x[: -(len(widths) // 5 + 1)]
+        if spans.min() > CROWDED or len(widths) < 20:
+            return
+        ranks = 0.8 * np.linspace(0, 1, len(samples)) + 0.1 * (samples.x + 1)
+        spread = mesh.towards(Course(Samples(samples.x, band.least + band.span * ranks, samples.weight), 0 * ranks))
+        for _ in range(self.L // 2):
+            spread = self._deeper(spread, band, self.settings[0], random)
+            yield spread.towards(mesh.course)
+            if spread.error < (band.span / 2_000) ** 2:
+                return
+
+    def _deeper(
+        self, mesh: Mesh, band: Band, ridge: float, random: np.random.Generator, *, reads_ranks: bool = False
+    ) -> Mesh:
         """One more layer. If it cannot be seen to stay in the band, or fits the samples worse, its amplitudes are 0."""
         _, strides, steps = self.settings
+        if reads_ranks:  # the output now plays the part of x, and needs waves as fine as the samples
+            steps *= 4
+            strides = strides[0], max(strides[1], min(len(mesh.course.samples) / 5, strides[0]) / band.span)
         inputs, residual = mesh.inputs, mesh.y - mesh.output
         points = max(FEWEST_POINTS, POINTS_PER_AMPLITUDE * 2 * self.W * len(inputs))
         chosen, weight = _subsample(mesh.weights(), mesh.output, residual, points, random)

@@ -2,11 +2,12 @@
 
 A staircase of sign layers steps at each jump and kink of the samples. The last layer is that of `verify build`, so
 its amplitudes enter linearly, and its size and its ridge are those under which the samples are most likely.
+Where no such layer follows the samples, as when x spans many powers of ten, the sampler's deep network takes over.
 """
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -16,11 +17,24 @@ from threadpoolctl import threadpool_limits
 from verify.errors import InputError
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
+from verify.fourier.network import FourierNetwork
+from verify.fourier.training.band import Band
 from verify.fourier.training.breaks import CLEARANCE, Break, find_breaks
-from verify.fourier.training.last_layer import Fit, LastLayer, best_of, is_final, until_final
+from verify.fourier.training.course import Course
+from verify.fourier.training.kinks import levelled
+from verify.fourier.training.last_layer import (
+    HELD_OUT_SHARE,
+    MOST_HELD_OUT,
+    Fit,
+    LastLayer,
+    best_of,
+    is_final,
+    until_final,
+)
 from verify.fourier.training.noise import Noise
 from verify.fourier.training.ramps import Ramp, ramps, steep_places
 from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
+from verify.fourier.training.sampling import Sampling
 from verify.fourier.training.trained import Trained, mean_squared_error
 from verify.limits import DEPTH, Limit
 
@@ -31,13 +45,16 @@ PLAIN_SIZE, PLAIN_SIZE_IN_NOISE = 400, 200  # past these a ramp is tried; in noi
 PROBE_SIZE = 60  # at which ramps are compared
 TAMING_SIZE = 240
 NOISY = 1e-10
+ASTRAY = 0.002  # a departure from the samples' course, as a share of their range
+STAND_IN = "One last layer could not follow these samples, so the sampler fitted them; it rounds off any break."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Structured:
     """W and L, if given, are upper limits on the last layer's branches and on the depth.
 
-    The seed only picks the samples for the held-out error. The network itself is fitted to all of them.
+    The seed picks the samples for the held-out error, and is the sampler's if that takes over. The network itself is
+    fitted to all of them.
 
     >>> x = np.linspace(-1, 1, 1000)
     >>> trained = Structured().fit(x, np.where(x <= 0, 1 + x, 1 + np.cos(np.pi * x)))
@@ -66,13 +83,20 @@ class Structured:
         staircase = Staircase.through(found.place for found in breaks)
         depth = self._depth(staircase, samples[~strays])
         counter = _Counter(progress)
-        layer = LastLayer(samples[~strays], staircase, samples[strays], math.sqrt(np.mean(samples.weight * noise.levels**2)))
-        fit = self._best_fit(layer, counter.tick)
-        counter.finish()
+        layer = LastLayer(
+            samples[~strays], staircase, samples[strays], math.sqrt(np.mean(samples.weight * noise.levels**2))
+        )
+        band = Band.of(ys / units.height)
+        plain = self._best_fit(layer, 1.1 * noise.floor, counter.tick)
+        most = self.W or USUAL_SIZE
+        fit = levelled(plain.confined(band), breaks, most)
         network = fit.basis.network(fit.amplitudes, depth)
         outliers = np.setdiff1d(samples.x[strays], layer.midway.x)
-        held_out = fit.layer.held_out_error(fit.basis, np.random.default_rng(self.seed))
-        return Trained(
+        if len(outliers):  # a sample right on a kink is no outlier
+            misses = np.abs(fit.residuals(samples[np.isin(samples.x, outliers)]).y)
+            outliers = outliers[misses > 3 * layer.noise + 1e-8 * layer.span]
+        held_out = plain.layer.held_out_error(plain.basis, np.random.default_rng(self.seed))
+        trained = Trained(
             network,
             units,
             train_mse=mean_squared_error(network, units, xs, ys),
@@ -82,6 +106,42 @@ class Structured:
             noise=math.sqrt(min(noise.variance, held_out) + samples.scatter) * units.height,  # each errs high
             ridge=fit.penalty,
             remarks=noise.remarks,
+        )
+        course = Course(layer.samples, noise.levels[~strays])
+
+        def departure(values: Callable[[Floats], Floats]) -> float:
+            return course.departure(values, noise.levels[~strays], skipped=layer.after - 1) / band.span
+
+        missed = departure(network) if _stays_in(band, network, fit) else math.inf
+        if missed > ASTRAY:
+            counter.tick()
+            kept = ~np.isin(xs, trained.outliers)
+            other = self._sampler.fit(xs[kept], ys[kept])
+            if departure(lambda t: other.predict(units.centre + units.radius * t) / units.height) < missed / 2:
+                trained = self._taken_over(trained, other, xs, ys)
+        counter.finish()
+        return trained
+
+    @property
+    def _sampler(self) -> Sampling:
+        usual = Sampling(seed=self.seed, tolerance=1e-8)
+        return replace(usual, W=min(self.W or usual.W, usual.W), L=min(self.L or usual.L, usual.L))
+
+    def _taken_over(self, trained: Trained, other: Trained, x: Floats, y: Floats) -> Trained:
+        """The sampler's network, with what was learned of the samples, and its own held-out error."""
+        kept = ~np.isin(x, trained.outliers)
+        inner = np.unique(x[kept])[1:-1]
+        count = min(math.ceil(HELD_OUT_SHARE * len(inner)), len(inner) - 2, MOST_HELD_OUT)
+        held = np.isin(x, np.random.default_rng(self.seed).choice(inner, count, replace=False))
+        second = self._sampler.fit(x[kept & ~held], y[kept & ~held])
+        return replace(
+            other,
+            train_mse=mean_squared_error(other.standard, other.units, x, y),
+            held_out_mse=mean_squared_error(second.standard, second.units, x[held], y[held]) if count else None,
+            history=(),
+            breaks=trained.breaks,
+            outliers=trained.outliers,
+            remarks=(STAND_IN, *other.remarks),
         )
 
     def _depth(self, staircase: Staircase, samples: Samples) -> int:
@@ -99,7 +159,7 @@ class Structured:
             )
         return wanted if self.L is None else min(wanted, self.L - 1)
 
-    def _best_fit(self, layer: LastLayer, tick: Callable[[], None]) -> Fit:
+    def _best_fit(self, layer: LastLayer, floor: float, tick: Callable[[], None]) -> Fit:
         def solved(bases: Iterable[Basis]) -> Iterator[Fit]:
             for basis in bases:
                 tick()
@@ -107,12 +167,12 @@ class Structured:
 
         bases = list(self._bases(layer.staircase, len(layer.samples)))
         plain_size = PLAIN_SIZE_IN_NOISE if layer.noise > NOISY else PLAIN_SIZE
-        fits = until_final(solved(basis for basis in bases if basis.size <= plain_size))
-        if not (layer.staircase.jumps or is_final(fits)):
-            magnified = until_final(self._magnified_fits(layer, fits, tick))
+        fits = until_final(solved(basis for basis in bases if basis.size <= plain_size), floor)
+        if not (layer.staircase.jumps or is_final(fits, floor)):
+            magnified = until_final(self._magnified_fits(layer, fits, tick), floor)
             if magnified and best_of(magnified).score < best_of(fits).score:
                 return best_of(magnified).steadied()
-        fit = best_of(until_final(chain(fits, solved(bases[len(fits) :])))).steadied()
+        fit = best_of(until_final(chain(fits, solved(bases[len(fits) :])), floor)).steadied()
         return fit.tamed(
             basis for basis in bases if fit.basis.size < basis.size <= min(4 * fit.basis.size, TAMING_SIZE)
         )
@@ -160,6 +220,13 @@ class _Counter:
 
     def finish(self) -> None:
         self.progress(self.done, self.done)
+
+
+def _stays_in(band: Band, network: FourierNetwork, fit: Fit) -> bool:
+    """The network itself, on the fit's grid and at all scales around each step."""
+    distances = 2.0 ** -np.arange(0, 45, 0.25)
+    near = np.add.outer(fit.basis.staircase.places, [*-distances, *distances]).clip(-1, 1)
+    return band.holds(network(np.append(fit.grid, near)))
 
 
 def _basis(staircase: Staircase, size: int) -> Basis:
