@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: report test lint benchmarks
+.PHONY: report test lint kernels benchmarks
 
 report: $(VENV)/.has-base
 	$(BIN)/verify run
@@ -15,6 +15,12 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Trained networks depend on the last bit of each solve, and the verdicts on them must not.
+kernels: $(VENV)/.has-test
+	for kernel in Sandybridge Haswell; do \
+		OPENBLAS_CORETYPE=$$kernel $(BIN)/verify run fourier/figure-9 fourier/figure-10 fourier/figure-11 || exit; \
+	done
 
 benchmarks: $(VENV)/.has-benchmarks
 	$(BIN)/python -m benchmarks

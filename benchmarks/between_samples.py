@@ -1,4 +1,6 @@
-"""How both training methods behave between their samples: `python -m benchmarks.between_samples SEEDS [METHOD] [NAME...]`.
+"""How both training methods behave between their samples.
+
+    python -m benchmarks.between_samples [SEEDS [METHODS [NAME...]]]
 
 On a grid 50 times finer than the samples, a network has to stay in their range widened by a quarter. Away from jumps
 and holes its RMS error has to be under twice the noise or 1% of the range, whichever is larger.

@@ -1,13 +1,15 @@
 """The experiments of Section 5.3: training on the paper's samples, and measuring on its test points and in truth.
 
 A chain's path depends on the last bit of each solve, so another BLAS acts like another seed. The claims are therefore
-about medians, with wide margins, and every number in a caption or a table is that of the run at hand.
+about most of several seeds, with bounds that nearly every single seed meets. Each planted error is a bound that nearly
+every seed misses. Every number in a caption or a table is that of the run at hand.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
+from statistics import median_high, median_low
 from typing import Any, Literal
 
 from verify import (
@@ -25,6 +27,10 @@ from verify import (
 TEST_POINTS = 10_000
 DIGITS = 3
 ZOOM = 0.02
+SAFEGUARDS = (
+    "We add safeguards to the sampler: it also fits probes between the samples, keeps its output within their range "
+    "widened by a quarter, and stops at their noise."
+)
 STYLES: tuple[Literal["dotted", "dashed", "line"], ...] = ("dotted", "dashed", "line")
 
 
@@ -38,6 +44,11 @@ def fitted(method: Any, f: str, samples: int) -> Any:
     return method.fit(grid(samples), as_target(f).sample(grid(samples)))
 
 
+@cache
+def _wanted(f: str) -> Any:
+    return as_target(f).sample(grid(TEST_POINTS))
+
+
 @dataclass(frozen=True)
 class Measured:
     """A network beside its target."""
@@ -49,8 +60,12 @@ class Measured:
         return self.network(x) - as_target(self.f).sample(x)
 
     @cached_property
+    def test_values(self) -> Any:
+        return self.network(grid(TEST_POINTS))
+
+    @cached_property
     def test_mse(self) -> float:
-        return float((self.errors(grid(TEST_POINTS)) ** 2).mean())
+        return float(((self.test_values - _wanted(self.f)) ** 2).mean())
 
     @cached_property
     def norm(self) -> Enclosure:
@@ -67,7 +82,7 @@ class Measured:
     @cached_property
     def overshoot(self) -> float:
         """How far the values at the test points leave the range of the target's."""
-        values, wanted = self.network(grid(TEST_POINTS)), as_target(self.f).sample(grid(TEST_POINTS))
+        values, wanted = self.test_values, _wanted(self.f)
         return float(max(values.max() - wanted.max(), wanted.min() - values.min(), 0))
 
 
@@ -79,6 +94,16 @@ def mean_square(norm: Enclosure, of: str = "f - F") -> Expr:
 def observed(latex: str, value: float) -> Expr:
     """A number from floating point, shown under its name."""
     return named(latex, Fraction(f"{value:.3e}"))
+
+
+def most_under(latex: str, values: Iterable[float]) -> Expr:
+    """The least number that more than half of the seeds' values do not exceed."""
+    return observed(latex, median_high(values))
+
+
+def most_over(latex: str, values: Iterable[float]) -> Expr:
+    """The largest number that more than half of the seeds' values reach."""
+    return observed(latex, median_low(values))
 
 
 def prediction_panels(f: str, by_depth: Sequence[Measured]) -> list[Panel]:
@@ -106,7 +131,7 @@ def depth_panel(title: str, test: Sequence[float], true: Sequence[float], *, his
 def findings(figure: int, rows: Iterable[tuple[str, str, str]]) -> Table:
     caption = (
         f"What the paper says of Figure {figure}, and what this run shows. The sampler is a reconstruction, "
-        "since the authors' code is not public, so a difference may be ours."
+        "since the authors' code is not public, and has our safeguards, so a difference may be ours."
     )
     return Table(["Observation", "Reproduces", "Here"], rows, caption)
 

@@ -1,5 +1,6 @@
 """Figure 10: a network of width 2 trained on the sign function."""
 
+from fractions import Fraction
 from functools import cache
 from statistics import median
 from typing import Any
@@ -8,6 +9,7 @@ from proofs_check.fourier import paper, theorem_1
 from proofs_check.fourier._iteration import network
 from proofs_check.fourier._training import (
     DIGITS,
+    SAFEGUARDS,
     TEST_POINTS,
     Measured,
     answer,
@@ -15,7 +17,8 @@ from proofs_check.fourier._training import (
     findings,
     fitted,
     mean_square,
-    observed,
+    most_over,
+    most_under,
     prediction_panels,
     scientific,
 )
@@ -35,7 +38,7 @@ from verify import (
 
 SIGN = "sign(x)"
 SAMPLES, SEEDS, WIDTH, PAPERS_DEPTH = 7_000, 10, 2, 17
-RUNS = f"{SAMPLES:,} samples, the median of {SEEDS} seeds"
+RUNS = f"{SAMPLES:,} samples, at least {SEEDS // 2 + 1} of {SEEDS} seeds"
 TOLERANCE = Rational(1, 10**15)
 EARLY_DEPTH, LAST_LAYERS = 7, 3
 
@@ -59,60 +62,70 @@ def training_mse() -> float:
     return float(median(run.train_mse for run in runs()))
 
 
-def early_ratio() -> float:
-    return float(median((run.history[EARLY_DEPTH - 1] / run.history[0]) ** (1 / (EARLY_DEPTH - 1)) for run in runs()))
+def early_ratios() -> list[float]:
+    return [(run.history[EARLY_DEPTH - 1] / run.history[0]) ** (1 / (EARLY_DEPTH - 1)) for run in runs()]
 
 
-def late_ratio() -> float:
-    return float(median((run.history[-1] / run.history[-1 - LAST_LAYERS]) ** (1 / LAST_LAYERS) for run in runs()))
+def late_ratios() -> list[float]:
+    return [(run.history[-1] / run.history[-1 - LAST_LAYERS]) ** (1 / LAST_LAYERS) for run in runs()]
 
 
-def overshoot_on_the_way() -> float:
-    return median(max(measured(seed, depth).overshoot for depth in range(2, EARLY_DEPTH)) for seed in range(SEEDS))
+def overshoots_on_the_way() -> list[float]:
+    return [max(measured(seed, depth).overshoot for depth in range(2, EARLY_DEPTH)) for seed in range(SEEDS)]
 
 
 @paper.claim("figure-10/reaches-tolerance", covers="Figure 10", seconds=150)
-@must_refute(depth=8)
+@must_refute(depth=12)
 @empirical(RUNS)
 def reaches_tolerance(*, depth: int = PAPERS_DEPTH) -> Statement:
-    """With width 2 the training MSE reaches $10^{-15}$ by depth 17."""
-    return observed(r"\mathrm{MSE}_{\text{train}}", median(run.history[:depth][-1] for run in runs())) <= TOLERANCE
+    """With width 2 the training MSE reaches $10^{-15}$ by depth 17, for at least 6 of 10 seeds."""
+    return most_under(r"\mathrm{MSE}_{\text{train}}", (run.history[:depth][-1] for run in runs())) <= TOLERANCE
 
 
 @paper.claim("figure-10/early-rate", covers="Figure 10")
-@must_refute(rate=Rational(1, 4))
+@must_refute(rate=Fraction(3, 10))
+@must_refute(rate=Fraction(3, 4))
 @empirical(RUNS)
-def early_rate(*, rate: ExprLike = 0.5) -> Statement:
-    """Up to depth 7 each layer about halves the MSE, as the theory's $2^{-L}$ has it."""
-    return between(Rational(2, 3), observed(r"\text{ratio}", early_ratio()) / rate, Rational(4, 3))
+def early_rate(*, rate: Fraction = Fraction(1, 2)) -> Statement:
+    """Up to depth 7 a layer halves the training MSE on average, to within 25%, for at least 6 of 10 seeds.
+
+    That is the theory's rate, $2^{-L}$.
+    """
+    misses = (abs(ratio / float(rate) - 1) for ratio in early_ratios())
+    return most_under(r"|\text{ratio} / \text{rate} - 1|", misses) <= Rational(1, 4)
 
 
 @paper.claim("figure-10/late-drop", covers="Figure 10")
-@must_refute(most=Rational(1, 10**7))
+@must_refute(gain=20_000)
 @empirical(RUNS)
-def late_drop(*, most: ExprLike = 0.01) -> Statement:
-    """In its last three layers the training MSE falls far faster: by over 100 times a layer."""
-    return observed(r"\text{ratio}", late_ratio()) <= most
+def late_drop(*, gain: int = 1_000) -> Statement:
+    """In its last three layers the training MSE falls 1,000 times a layer or more, for at least 6 of 10 seeds."""
+    return most_under(r"\text{ratio}", late_ratios()) <= Rational(1, gain)
 
 
 @paper.claim("figure-10/overshoot", covers="Figure 10")
-@must_refute(finally_under=0)
+@must_refute(early=Rational(1, 4))
+@must_refute(final=Rational(1, 10**9))
 @empirical(RUNS)
-def overshoot(*, finally_under: ExprLike = 0.01) -> Statement:
-    """On the test points the network overshoots on the way, unlike the construction, and hardly at all in the end."""
-    at_the_end = observed(r"\text{final overshoot}", median(run.overshoot for run in finished()))
-    return (observed(r"\text{overshoot}", overshoot_on_the_way()) >= Rational(1, 20)) & (at_the_end < finally_under)
+def overshoot(*, early: ExprLike = Fraction(1, 10), final: ExprLike = Fraction(1, 10**4)) -> Statement:
+    """On the test points the network overshoots by 0.1 on the way, and by under $10^{-4}$ in the end.
+
+    Each holds for at least 6 of 10 seeds. The construction never overshoots.
+    """
+    at_the_end = most_under(r"\text{final overshoot}", (run.overshoot for run in finished()))
+    return (most_over(r"\text{overshoot}", overshoots_on_the_way()) >= early) & (at_the_end < final)
 
 
 @paper.claim("figure-10/true-error-stays", covers="Figure 10")
-@must_refute(least=Rational(1, 100))
+@must_refute(least=Rational(6, 10**5))
 @empirical(RUNS)
-def true_error_stays(*, least: ExprLike = 1e-6) -> Statement:
-    """The trained network is not the sign function to machine precision: its true mean square stays over $10^{-6}$.
+def true_error_stays(*, least: ExprLike = Fraction(1, 10**5)) -> Statement:
+    """The trained network's true mean square stays over $10^{-5}$, for at least 6 of 10 seeds.
 
-    No sample lies within $1/6999$ of the jump, so nothing tells the network what to do there.
+    So it is not the sign function to machine precision. No sample lies within $1/6999$ of the jump, and the samples
+    cannot tell the network what to do there.
     """
-    return sorted(finished(), key=lambda run: run.true_mse)[SEEDS // 2].mean_square >= least
+    return sorted(finished(), key=lambda run: run.true_mse)[(SEEDS - 1) // 2].mean_square >= least
 
 
 @paper.gap(
@@ -131,7 +144,9 @@ def grid_collapse(L: int) -> Statement:
     nearest, second = ((1 - network(L, Rational(k, TEST_POINTS - 1))) ** 2 for k in (1, 3))
     on_grid = (2 * nearest + (TEST_POINTS - 2) * second) / TEST_POINTS
     in_truth = mean_square(fourier.sign_error(L, digits=DIGITS + 3), rf"\operatorname{{sgn}} - f_{{{L}}}")
-    return (on_grid <= Rational(1, 10**18)) & between(0.47, in_truth * as_expr(2) ** L, 0.478)
+    return (on_grid <= Rational(1, 10**18)) & between(
+        Rational(47, 100), in_truth * as_expr(2) ** L, Rational(478, 1000)
+    )
 
 
 @paper.exhibit("figure-10/redrawn")
@@ -148,7 +163,7 @@ def redrawn() -> list[Figure | Table]:
     caption = (
         f"Figure 10: width 2, trained on {SAMPLES:,} samples of the sign function until their MSE is $10^{{-15}}$ "
         rf"(seed 0). The true mean square, $\|f - F\|_2^2 / 2$, is certified. The last panel is ours: on the "
-        f"{TEST_POINTS:,} test points the untrained network shows the same drop."
+        f"{TEST_POINTS:,} test points the untrained network shows the same drop. {SAFEGUARDS}"
     )
     return [Figure(panels, caption), _findings()]
 
@@ -158,26 +173,27 @@ def _errors(layers: list[Measured]) -> tuple[list[float], list[float]]:
 
 
 def _findings() -> Table:
-    depths = sorted(run.depth for run in runs() if run.train_mse <= 1e-15)
+    reaching = sum(run.train_mse <= 1e-15 for run in runs())
     test, true = median(run.test_mse for run in finished()), median(run.true_mse for run in finished())
     final_overshoot = median(run.overshoot for run in finished())
+    early, late, on_the_way = map(median, (early_ratios(), late_ratios(), overshoots_on_the_way()))
     return findings(
         10,
         [
             (
                 "The training MSE reaches $10^{-15}$ at depth 17.",
-                answer(len(depths) > SEEDS / 2),
-                f"{len(depths)} of {SEEDS} seeds reach it, at depths {depths[0]} to {depths[-1]}.",
+                answer(reaching > SEEDS / 2),
+                f"{reaching} of {SEEDS} seeds reach it, at a median depth of {median(run.depth for run in runs()):g}.",
             ),
             (
                 "At first the MSE follows $2^{-L}$.",
-                answer(1 / 3 <= early_ratio() <= 2 / 3),
-                f"A layer multiplies it by {early_ratio():.2f}.",
+                answer(1 / 3 <= early <= 2 / 3),
+                f"A layer multiplies it by {early:.2f}.",
             ),
             (
                 "Then it falls faster than exponentially.",
-                "on the grid only" if late_ratio() < 0.01 else "no",
-                f"A layer multiplies the training MSE by {scientific(late_ratio())}. "
+                "on the grid only" if late < 0.01 else "no",
+                f"A layer multiplies the training MSE by {scientific(late)}. "
                 f"The true mean square ends at {scientific(true)}.",
             ),
             (
@@ -187,8 +203,8 @@ def _findings() -> Table:
             ),
             (
                 "There is overshoot on the way, and none at the end.",
-                answer(overshoot_on_the_way() > 0.05 and final_overshoot < 0.01),
-                f"{overshoot_on_the_way():.2f}, and then {scientific(final_overshoot)}, on the test points.",
+                answer(on_the_way > 0.05 and final_overshoot < 0.01),
+                f"{on_the_way:.2f}, and then {scientific(final_overshoot)}, on the test points.",
             ),
             (
                 "The final prediction is right to machine precision.",

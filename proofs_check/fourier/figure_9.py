@@ -8,6 +8,7 @@ from proofs_check.fourier import paper
 from proofs_check.fourier._examples import HALF, SECTION_5_3, exact_mse, norm
 from proofs_check.fourier._training import (
     DIGITS,
+    SAFEGUARDS,
     Measured,
     answer,
     findings,
@@ -37,7 +38,7 @@ from verify import (
 ORDERS, WIDTHS = (1, 2, 3, 4), (2, 4, 8, 16, 32)
 SAMPLES, SEEDS = 5_000, 5
 RUNS = f"{SAMPLES:,} samples, the median of {SEEDS} seeds"
-FLOOR = Rational(1, 10**10)
+FLOOR = Rational(1, 10**12)
 
 
 @cache
@@ -93,21 +94,24 @@ def printed_width(m: int, *, missing: int = 1) -> Statement:
 
 
 @paper.claim("figure-9/outruns-theorem-2", covers="Figure 9", seconds=150)
-@must_refute(floor=0, speed=20)
+@must_refute(floor=Rational(1, 10**17), speed=2)
 @empirical(RUNS)
 @for_each(m=ORDERS)
 def outruns_theorem_2(m: int, *, floor: ExprLike = FLOOR, speed: int = 1) -> Statement:
-    """From $W = 2$ to 32 the test MSE falls faster than $W^{1-2m}$, or reaches the floor that the ridge sets."""
+    """From $W = 2$ to 32 the median test MSE of 5 seeds falls as fast as $W^{1-2m}$ or faster, or under $10^{-12}$.
+
+    The ridge sets a floor near $10^{-16}$, which leaves no room for that rate when $m = 4$.
+    """
     first, last = WIDTHS[0], WIDTHS[-1]
     return mse(m, last) <= Max(mse(m, first) * Rational(first, last) ** (speed * (2 * m - 1)), floor)
 
 
 @paper.claim("figure-9/test-mse-is-true", uses=[mse_is_half], covers="Figure 9")
-@must_refute(factor=2)
+@must_refute(factor=Rational(4, 3))
 @empirical(RUNS)
 @for_each(m=ORDERS, W=WIDTHS)
-def grid_tells_truth(m: int, W: int, *, factor: int = 1) -> Statement:
-    """For this smooth target the test points tell the truth: their MSE is the certified mean square, to 20%."""
+def grid_tells_truth(m: int, W: int, *, factor: ExprLike = 1) -> Statement:
+    """For this smooth target the test MSE of each median run is its certified mean square, to 20%."""
     return abs(mse(m, W) / (factor * cell(m, W).mean_square) - 1) <= Rational(1, 5)
 
 
@@ -118,7 +122,7 @@ def redrawn() -> list[Figure | Table]:
     caption = (
         rf"Figure 9: one layer of width $W + 2m + 1$, trained on {SAMPLES:,} samples of $e^{{-x^2/2}} \cos 8x + x$. "
         f"Each point is the median of {SEEDS} seeds, and the dotted lines are $W^{{1-2m}}$. "
-        r"The true mean square, $\|f - F\|_2^2 / 2$, is certified."
+        r"The true mean square, $\|f - F\|_2^2 / 2$, is certified. " + SAFEGUARDS
     )
     return [Figure([_panel("Test MSE", test), _panel("True mean square", true)], caption), _findings(test)]
 

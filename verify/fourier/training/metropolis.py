@@ -63,7 +63,7 @@ def fit_block(
         gram += design(index) @ design(index).T
         moments += design(index) @ ((target[chunk] - output[chunk]) * scale[chunk])
     amplitudes, moved = band.confine(
-        np.linalg.solve(gram, moments),
+        np.asarray(np.linalg.solve(gram, moments), dtype=float),
         root,
         lambda amplitudes: output + np.hstack([amplitudes @ design(index) for index in range(len(chunks))]) / scale,
         lambda points: _features(frequencies, inputs[:, points], np.ones(1)).reshape(size, -1).T,
