@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from verify import InputError, strips
 from verify.relu import Arrangement, Plane, Surd, arrangements, widths
-from verify.relu.cells import partition
 from verify.relu.geometry.polytopes import Affine, Polytope, simplex_volume
 from verify.relu.geometry.surds import as_fraction
+from verify.relu.problem_cells import partition
 
 CASES = json.loads(Path(__file__).with_name("strips.json").read_text())
 CLOSE = Fraction(1, 10**50)

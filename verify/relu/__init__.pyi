@@ -1,9 +1,9 @@
-from .bounds import integral_bound as integral_bound
-from .bounds import note_peak as note_peak
-from .bounds import sharp_peak as sharp_peak
 from .circuit import network_of as network_of
 from .enclosed_strips import EnclosedStrips as EnclosedStrips
 from .enclosed_strips import enclose_strips as enclose_strips
+from .error_bounds import integral_bound as integral_bound
+from .error_bounds import note_peak as note_peak
+from .error_bounds import sharp_peak as sharp_peak
 from .gates import clip as clip
 from .gates import gated_by_minimum as gated_by_minimum
 from .gates import minimum as minimum
@@ -17,7 +17,7 @@ from .gates import tooth as tooth
 from .geometry.arrangement import Arrangement as Arrangement
 from .geometry.planes import Irrational as Irrational
 from .geometry.planes import Plane as Plane
-from .geometry.polynomial import StripPolynomial as StripPolynomial
+from .geometry.strip_polynomial import StripPolynomial as StripPolynomial
 from .geometry.surds import Surd as Surd
 from .gluing import Glued as Glued
 from .gluing import glue as glue

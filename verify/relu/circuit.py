@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from verify.formula import to_fmpq
-from verify.relu.geometry.surds import Rational, as_fraction
+from verify.relu.geometry.surds import RationalLike, as_fraction
 from verify.relu.network import NEURONS, Layer, ReluNetwork
 from verify.typed import typed
 
@@ -48,7 +48,7 @@ class _Circuit:
             NEURONS.check(len(self._places))
         return Signal(self, signal.depth + 1, {self._places[key]: fmpq(1)}, fmpq(0))
 
-    def network(self, output: Signal | Rational, *, radius: Fraction) -> ReluNetwork:
+    def network(self, output: Signal | RationalLike, *, radius: Fraction) -> ReluNetwork:
         """The layers that compute the output, without the neurons that it does not use."""
         signal = self.inputs[0] * 0 + output
         rows: list[_Row] = [(tuple(sorted(signal.weights.items())), signal.bias)]
@@ -84,7 +84,7 @@ class Signal:
             signal = (bare.relu() if is_nonnegative else bare.relu() - (-bare).relu()) * scale + signal.bias
         return signal
 
-    def __add__(self, other: Signal | Rational) -> Signal:
+    def __add__(self, other: Signal | RationalLike) -> Signal:
         if not isinstance(other, Signal):
             return Signal(self.circuit, self.depth, self.weights, self.bias + to_fmpq(other))
         depth = max(self.depth, other.depth)
@@ -94,7 +94,7 @@ class Signal:
                 weights[column] = combined
         return Signal(self.circuit, depth if weights else 0, weights, self.bias + other.bias)
 
-    def __mul__(self, factor: Rational) -> Signal:
+    def __mul__(self, factor: RationalLike) -> Signal:
         scale = to_fmpq(factor)
         weights = {column: weight * scale for column, weight in self.weights.items()} if scale else {}
         return Signal(self.circuit, self.depth if weights else 0, weights, self.bias * scale)
@@ -104,8 +104,8 @@ class Signal:
     def __neg__(self) -> Signal:
         return self * -1
 
-    def __sub__(self, other: Signal | Rational) -> Signal:
+    def __sub__(self, other: Signal | RationalLike) -> Signal:
         return self + -other
 
-    def __rsub__(self, other: Rational) -> Signal:
+    def __rsub__(self, other: RationalLike) -> Signal:
         return -self + other

@@ -12,17 +12,17 @@ from verify.arithmetic import Enclosure, ball, decimal_text, enclose, precision
 from verify.errors import InputError, NotReached
 from verify.files import PathLike
 from verify.formula import Expr, ExprLike, as_expr, enclosed, to_fmpq
-from verify.relu.bounds import integral_bound, note_peak, sharp_peak
-from verify.relu.cells import Cell, cells_of, involved_axes
-from verify.relu.construction import Construction
+from verify.relu.error_bounds import integral_bound, note_peak, sharp_peak
 from verify.relu.geometry.arrangement import NARROWEST
 from verify.relu.geometry.polytopes import Affine
 from verify.relu.geometry.surds import Surd, as_fraction
-from verify.relu.integration.pieces import error_integral, real_power
+from verify.relu.glued_construction import GluedConstruction
+from verify.relu.integration.error_integral import error_integral, real_power
 from verify.relu.network import ReluNetwork
 from verify.relu.problem import Problem
+from verify.relu.problem_cells import ProblemCell, cells_of, involved_axes
 from verify.relu.regional.mesh import Mesh
-from verify.relu.regional.networks import Regional, approximate, is_affine
+from verify.relu.regional.regional_network import RegionalNetwork, approximate, is_affine
 from verify.relu.storage import save_network
 from verify.typed import typed
 
@@ -39,7 +39,7 @@ class Glued:
     """
 
     network: ReluNetwork
-    construction: Construction
+    construction: GluedConstruction
     eps: Fraction
     B: Fraction
     regional_error: Fraction
@@ -119,7 +119,7 @@ def glue(problem: Problem | PathLike | None = None, /, **settings: Any) -> Glued
     peak = note_peak(len(cells), B, eps, eta)
     best_peak = sharp_peak(B, eps, eta) if problem.gate == "theorem" else peak
     delta = problem.delta or _widest_delta(problem, best_peak, eps, eta)
-    construction = Construction(problem, axes, cells, regionals, delta, eta, B + eps)
+    construction = GluedConstruction(problem, axes, cells, regionals, delta, eta, B + eps)
     network = construction.network()
     volume = problem.arrangement.strip_volume(delta)
     bound, sharp_bound = (_bound(problem, volume, value, eps, eta) for value in (peak, best_peak))
@@ -145,12 +145,12 @@ def _root(integral: Enclosure, p: Fraction) -> Enclosure:
     return Enclosure(Enclosure.from_arb(lower).lower, Enclosure.from_arb(upper).upper)
 
 
-def _mesh(axes: tuple[int, ...], cell: Cell, eps: Fraction) -> Mesh:
+def _mesh(axes: tuple[int, ...], cell: ProblemCell, eps: Fraction) -> Mesh:
     walls = tuple(wall for wall in cell.walls if not all(map(wall, cell.region.vertices)))
     return Mesh(cell.formula, tuple(f"x{k + 1}" for k in axes), cell.region, walls, to_fmpq(eps), len(axes))
 
 
-def _error_levels(problem: Problem, axes: tuple[int, ...], cells: tuple[Cell, ...]) -> tuple[Fraction, Fraction]:
+def _error_levels(problem: Problem, axes: tuple[int, ...], cells: tuple[ProblemCell, ...]) -> tuple[Fraction, Fraction]:
     """eps and eta: as given, or else zero, or with a tolerance a share of it."""
     eps, eta = problem.eps or Fraction(0), problem.eta or Fraction(0)
     if problem.tolerance is not None:
@@ -162,7 +162,7 @@ def _error_levels(problem: Problem, axes: tuple[int, ...], cells: tuple[Cell, ..
     return eps, eta
 
 
-def _regional(problem: Problem, axes: tuple[int, ...], cell: Cell, eps: Fraction) -> Regional:
+def _regional(problem: Problem, axes: tuple[int, ...], cell: ProblemCell, eps: Fraction) -> RegionalNetwork:
     try:
         regional = approximate(_mesh(axes, cell, eps))
     except (InputError, NotReached) as failure:
@@ -197,7 +197,7 @@ def _ladder(step: int) -> Fraction:
     return (1, 2, 5)[step % 3] * Fraction(10) ** (step // 3)
 
 
-def _integral(construction: Construction) -> Enclosure:
+def _integral(construction: GluedConstruction) -> Enclosure:
     arrangement = construction.problem.arrangement
     unused = (2 * arrangement.radius) ** (arrangement.dimension - len(construction.axes))
     integral = error_integral(construction.pieces(), construction.problem.p)

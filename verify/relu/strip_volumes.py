@@ -11,7 +11,7 @@ from verify.caching import cached_property
 from verify.limits import DIGITS
 from verify.relu.geometry.arrangement import Arrangement, read_delta
 from verify.relu.geometry.planes import PlaneLike
-from verify.relu.geometry.polynomial import StripPolynomial
+from verify.relu.geometry.strip_polynomial import StripPolynomial
 from verify.relu.geometry.surds import Surd
 from verify.typed import typed
 

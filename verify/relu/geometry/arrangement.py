@@ -13,8 +13,8 @@ from verify.caching import cached_property
 from verify.errors import InputError
 from verify.limits import Limit
 from verify.relu.geometry.planes import DIMENSION, Plane, PlaneLike, read_plane, read_rational
-from verify.relu.geometry.polynomial import StripPolynomial, value_at
 from verify.relu.geometry.slab import Slab
+from verify.relu.geometry.strip_polynomial import StripPolynomial, value_at
 from verify.relu.geometry.surds import Surd
 from verify.typed import typed
 

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from verify.caching import cached_property
 from verify.relu.geometry.planes import Plane
-from verify.relu.geometry.polynomial import Crossing
+from verify.relu.geometry.strip_polynomial import Crossing
 from verify.relu.geometry.surds import Surd
 
 Array = NDArray[Any]

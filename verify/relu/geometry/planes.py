@@ -25,7 +25,7 @@ from verify.formula import (
     variable,
 )
 from verify.limits import Limit
-from verify.relu.geometry.surds import Rational, Surd
+from verify.relu.geometry.surds import RationalLike, Surd
 
 DIMENSION = Limit("the dimension", 100, least=1)
 _LETTERS = {"x": 1, "y": 2, "z": 3}
@@ -50,7 +50,7 @@ class Plane:
     offset: int
 
     @staticmethod
-    def of(normal: Iterable[Rational], offset: Rational) -> Plane:
+    def of(normal: Iterable[RationalLike], offset: RationalLike) -> Plane:
         values = [*normal, offset]
         if not any(values[:-1]):
             raise InputError(
@@ -87,7 +87,7 @@ class Plane:
         return Plane((*self.normal, *[0] * dimension)[:dimension], self.offset)
 
 
-PlaneLike = Plane | str | Statement | tuple[Sequence[Rational], Rational]
+PlaneLike = Plane | str | Statement | tuple[Sequence[RationalLike], RationalLike]
 
 
 def coordinate_number(name: str) -> int:

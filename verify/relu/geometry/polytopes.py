@@ -14,10 +14,10 @@ from flint import fmpq, fmpq_mat
 
 from verify.caching import cached_property
 from verify.formula import to_fmpq
-from verify.relu.geometry.surds import Rational
+from verify.relu.geometry.surds import RationalLike
 
-Point = tuple[fmpq, ...]
-Simplex = tuple[Point, ...]
+RationalPoint = tuple[fmpq, ...]
+Simplex = tuple[RationalPoint, ...]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Affine:
     constant: fmpq
 
     @staticmethod
-    def of(gradient: Sequence[Rational], constant: Rational) -> Affine:
+    def of(gradient: Sequence[RationalLike], constant: RationalLike) -> Affine:
         return Affine(tuple(map(to_fmpq, gradient)), to_fmpq(constant))
 
     @staticmethod
@@ -37,7 +37,7 @@ class Affine:
         *gradient, constant = solution.entries()
         return Affine(tuple(gradient), constant)
 
-    def __call__(self, point: Point) -> fmpq:
+    def __call__(self, point: RationalPoint) -> fmpq:
         return sum(map(mul, self.gradient, point), self.constant)
 
     def __add__(self, other: Affine) -> Affine:
@@ -61,7 +61,7 @@ class Affine:
         """This function of one variable, applied to another's value."""
         return inner * self.gradient[0] + inner.level(self.constant)
 
-    def level(self, value: Rational) -> Affine:
+    def level(self, value: RationalLike) -> Affine:
         """A constant function on the same space."""
         return Affine((fmpq(0),) * len(self.gradient), to_fmpq(value))
 
@@ -80,11 +80,11 @@ class Polytope:
     (5, 1/2, 1/4)
     """
 
-    vertices: tuple[Point, ...]
+    vertices: tuple[RationalPoint, ...]
     contacts: tuple[int, ...]
 
     @staticmethod
-    def box(dimension: int, radius: Rational) -> Polytope:
+    def box(dimension: int, radius: RationalLike) -> Polytope:
         corners = list(product((0, 1), repeat=dimension))
         vertices = tuple(tuple(to_fmpq(radius) * (2 * side - 1) for side in corner) for corner in corners)
         return Polytope(vertices, tuple(sum(1 << (2 * k + side) for k, side in enumerate(c)) for c in corners))
@@ -99,7 +99,7 @@ class Polytope:
         return len(self.vertices[0])
 
     @property
-    def centre(self) -> Point:
+    def centre(self) -> RationalPoint:
         """A point inside."""
         return tuple(sum(column, fmpq(0)) / len(self.vertices) for column in zip(*self.vertices, strict=True))
 
@@ -143,7 +143,7 @@ class Polytope:
         planes = range(max(self.contacts).bit_length())
         return [sum(1 << v for v, contact in enumerate(self.contacts) if contact >> i & 1) for i in planes]
 
-    def _cone(self, face: int) -> tuple[Point, list[int]]:
+    def _cone(self, face: int) -> tuple[RationalPoint, list[int]]:
         """A face is the union of the cones from its first vertex over the facets that miss that vertex."""
         first = face & -face
         parts = sorted({face & side for side in self._sides} - {face, 0})
@@ -162,12 +162,12 @@ class Polytope:
         return iter([self.vertices]) if is_simplex else within((1 << len(self.vertices)) - 1)
 
     @cached_property
-    def _cones(self) -> tuple[fmpq, dict[int, tuple[Point, list[tuple[int, fmpq]]]]]:
+    def _cones(self) -> tuple[fmpq, dict[int, tuple[RationalPoint, list[tuple[int, fmpq]]]]]:
         """The first simplex's volume; and for each face, smallest first, its apex and its facets with weights.
 
         A weight compares the first simplex of that facet's cone with the first simplex of the whole face.
         """
-        cones: dict[int, tuple[Point, list[tuple[int, fmpq]]]] = {}
+        cones: dict[int, tuple[RationalPoint, list[tuple[int, fmpq]]]] = {}
         firsts: dict[int, Simplex] = {}
 
         def first_simplex(face: int, above: Simplex) -> Simplex:

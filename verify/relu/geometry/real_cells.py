@@ -19,7 +19,7 @@ _BITS = 256
 
 
 @dataclass(frozen=True, slots=True)
-class _Real:
+class _Signed:
     """A constant whose sign is certain. The formula is consulted only where the ball holds zero."""
 
     ball: arb
@@ -27,35 +27,35 @@ class _Real:
     sign: int
 
     @staticmethod
-    def of(ball: arb, formula: Expr) -> _Real:
+    def of(ball: arb, formula: Expr) -> _Signed:
         sign = (ball > 0) - (ball < 0) if ball.is_zero() or ball != 0 else exact.sign(formula)
         if sign is None:
             raise NotReached("the cells cannot be counted: it cannot be told whether some of the planes meet exactly")
-        return _Real(ball, formula, sign) if sign else _ZERO
+        return _Signed(ball, formula, sign) if sign else _ZERO
 
-    def less(self, factor: _Real, other: _Real) -> _Real:
+    def less(self, factor: _Signed, other: _Signed) -> _Signed:
         """self - factor * other."""
         if not (factor.sign and other.sign):
             return self
         if factor is _ONE and other is self:
             return _ZERO
-        return _Real.of(self.ball - factor.ball * other.ball, self.formula - factor.formula * other.formula)
+        return _Signed.of(self.ball - factor.ball * other.ball, self.formula - factor.formula * other.formula)
 
-    def over(self, other: _Real) -> _Real:
+    def over(self, other: _Signed) -> _Signed:
         if self is other or not self.sign:
             return _ONE if self.sign else _ZERO
-        return _Real(self.ball / other.ball, self.formula / other.formula, self.sign * other.sign)
+        return _Signed(self.ball / other.ball, self.formula / other.formula, self.sign * other.sign)
 
 
-_ZERO, _ONE = _Real(arb(0), ZERO, 0), _Real(arb(1), ONE, 1)
-_Row = Sequence[_Real]  # the constant, then the normal
+_ZERO, _ONE = _Signed(arb(0), ZERO, 0), _Signed(arb(1), ONE, 1)
+_Row = Sequence[_Signed]  # the constant, then the normal
 
 
-def _real(constant: Expr) -> _Real:
+def _real(constant: Expr) -> _Signed:
     try:
-        return _Real.of(evaluate(constant, Balls(_BITS)), constant)
+        return _Signed.of(evaluate(constant, Balls(_BITS)), constant)
     except Unresolved:
-        return _Real.of(arb("nan"), constant)
+        return _Signed.of(arb("nan"), constant)
 
 
 def distinct_planes(planes: Sequence[Coefficients]) -> list[Coefficients]:
@@ -123,7 +123,7 @@ def _meets_box(rows: Sequence[_Row], first_column: int) -> bool:
         ball = sum((abs(entry.ball) for entry in normal), -abs(constant.ball))
         if ball != 0:
             return bool(ball > 0)
-        return _Real.of(ball, sum((a.sign * a.formula for a in normal), -constant.sign * constant.formula)).sign > 0
+        return _Signed.of(ball, sum((a.sign * a.formula for a in normal), -constant.sign * constant.formula)).sign > 0
     for column in range(first_column, len(rows[0])):
         pivot = next((row for row in rows if row[column].sign), None)
         others = [row for row in rows if row is not pivot]

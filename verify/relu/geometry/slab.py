@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from verify.limits import Limit
 from verify.relu.geometry.planes import Plane
-from verify.relu.geometry.polynomial import Crossing
+from verify.relu.geometry.strip_polynomial import Crossing
 from verify.relu.geometry.surds import Surd
 
 _LEVELS = Limit("the number of values that the plane's equation takes at the box's corners", 70_000)

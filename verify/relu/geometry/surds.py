@@ -12,11 +12,11 @@ from flint import arb, fmpq, fmpz
 from verify.arithmetic import Enclosure, precision
 from verify.formula import Expr, number, sqrt, to_fmpq
 
-Rational = int | Fraction | fmpq
+RationalLike = int | Fraction | fmpq
 _TRIAL_DIVISION_BITS = 15
 
 
-def as_fraction(value: Rational) -> Fraction:
+def as_fraction(value: RationalLike) -> Fraction:
     return Fraction(int(value.numerator), int(value.denominator))
 
 
@@ -52,11 +52,11 @@ class Surd:
         self.terms = tuple([term for term in merged.items() if term[1]])
 
     @staticmethod
-    def of(value: Surd | Rational) -> Surd:
+    def of(value: Surd | RationalLike) -> Surd:
         return value if isinstance(value, Surd) else Surd([(1, to_fmpq(value))])
 
     @staticmethod
-    def root(value: Rational) -> Surd:
+    def root(value: RationalLike) -> Surd:
         if value == 0:
             return Surd()
         outside, radicand = split_square(int(value.numerator * value.denominator))
@@ -66,10 +66,10 @@ class Surd:
     def total(parts: Iterable[Surd]) -> Surd:
         return Surd(term for part in parts for term in part.terms)
 
-    def __add__(self, other: Surd | Rational) -> Surd:
+    def __add__(self, other: Surd | RationalLike) -> Surd:
         return Surd(self.terms + Surd.of(other).terms)
 
-    def __mul__(self, other: Surd | Rational) -> Surd:
+    def __mul__(self, other: Surd | RationalLike) -> Surd:
         if not isinstance(other, Surd):
             factor = to_fmpq(other)
             return Surd([(radicand, coefficient * factor) for radicand, coefficient in self.terms])
@@ -81,25 +81,25 @@ class Surd:
     def __neg__(self) -> Surd:
         return self * -1
 
-    def __sub__(self, other: Surd | Rational) -> Surd:
+    def __sub__(self, other: Surd | RationalLike) -> Surd:
         return self + -other
 
-    def __rsub__(self, other: Rational) -> Surd:
+    def __rsub__(self, other: RationalLike) -> Surd:
         return -self + other
 
     def __eq__(self, other: object) -> bool:
-        return (self - other).sign() == 0 if isinstance(other, Surd | Rational) else NotImplemented
+        return (self - other).sign() == 0 if isinstance(other, Surd | RationalLike) else NotImplemented
 
-    def __lt__(self, other: Surd | Rational) -> bool:
+    def __lt__(self, other: Surd | RationalLike) -> bool:
         return (self - other).sign() < 0
 
-    def __le__(self, other: Surd | Rational) -> bool:
+    def __le__(self, other: Surd | RationalLike) -> bool:
         return (self - other).sign() <= 0
 
-    def __gt__(self, other: Surd | Rational) -> bool:
+    def __gt__(self, other: Surd | RationalLike) -> bool:
         return (self - other).sign() > 0
 
-    def __ge__(self, other: Surd | Rational) -> bool:
+    def __ge__(self, other: Surd | RationalLike) -> bool:
         return (self - other).sign() >= 0
 
     def __float__(self) -> float:

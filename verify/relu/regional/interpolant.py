@@ -16,9 +16,9 @@ from flint import fmpq
 
 from verify.caching import cached_property
 from verify.errors import InputError, NotReached
-from verify.relu.geometry.polytopes import Affine, Point
-from verify.relu.regional.faults import diagnose
-from verify.relu.regional.mesh import LEVELS, SIDE, Element, Mesh, Node, midpoint
+from verify.relu.geometry.polytopes import Affine, RationalPoint
+from verify.relu.regional.diagnosis import diagnose
+from verify.relu.regional.mesh import LEVELS, SIDE, GridNode, Mesh, MeshElement, midpoint
 from verify.relu.regional.models import LARGEST
 
 MOST_CURVED_DIMENSIONS = 3
@@ -33,12 +33,12 @@ _SHORT_BITS = 64
 
 @dataclass(frozen=True)
 class Hat:
-    centre: Point
-    widths: Point
+    centre: RationalPoint
+    widths: RationalPoint
     height: fmpq
 
 
-def interpolate(mesh: Mesh) -> tuple[list[tuple[Element, Affine]], list[Hat], fmpq]:
+def interpolate(mesh: Mesh) -> tuple[list[tuple[MeshElement, Affine]], list[Hat], fmpq]:
     """The interpolant on each element, the hats that add up to it, and a bound (at most eps) on its error."""
     if len(mesh.names) > MOST_CURVED_DIMENSIONS:
         raise InputError(
@@ -66,7 +66,7 @@ def _require_affordable(mesh: Mesh) -> None:
         raise _too_fine(mesh)
 
 
-def _require_bounded(roots: Sequence[Element]) -> None:
+def _require_bounded(roots: Sequence[MeshElement]) -> None:
     """Chase the places without a model first: resolving the formula on the way to a pole would never end."""
     pending = list(roots)
     for _ in range(MOST_ELEMENTS):
@@ -77,7 +77,7 @@ def _require_bounded(roots: Sequence[Element]) -> None:
     raise _too_fine(element.mesh)
 
 
-def _children(element: Element) -> list[Element]:
+def _children(element: MeshElement) -> list[MeshElement]:
     if element.level == LEVELS:
         raise diagnose(element)
     return element.children
@@ -90,18 +90,18 @@ def _too_fine(mesh: Mesh) -> NotReached:
     )
 
 
-def _spacing(node: Node) -> int:
+def _spacing(node: GridNode) -> int:
     """The step of the coarsest grid that has this node."""
     return min((k & -k or SIDE) for k in node)
 
 
-def _parents(node: Node) -> tuple[Node, Node]:
+def _parents(node: GridNode) -> tuple[GridNode, GridNode]:
     step = _spacing(node)
     return tuple([k - (k & step) for k in node]), tuple([k + (k & step) for k in node])
 
 
 @cache
-def _neighbours(dimension: int) -> frozenset[Node]:
+def _neighbours(dimension: int) -> frozenset[GridNode]:
     return frozenset(
         tuple(sign * bit for bit in bits) for bits in product((0, 1), repeat=dimension) for sign in (1, -1)
     )
@@ -112,13 +112,13 @@ class _Grid:
 
     def __init__(self, mesh: Mesh) -> None:
         self._mesh = mesh
-        self._given: dict[Node, fmpq] = {}
-        self._values: dict[Node, fmpq] = {}
-        self._creases: set[Node] = set()  # an element with one of these on an edge is not a single affine piece
-        self._rejected: set[Element] = set()
+        self._given: dict[GridNode, fmpq] = {}
+        self._values: dict[GridNode, fmpq] = {}
+        self._creases: set[GridNode] = set()  # an element with one of these on an edge is not a single affine piece
+        self._rejected: set[MeshElement] = set()
         self._quantum = fmpq(2) ** (mesh.eps.p.bit_length() - mesh.eps.q.bit_length() - _VALUE_BITS)
 
-    def refine(self) -> list[tuple[Element, list[fmpq]]]:
+    def refine(self) -> list[tuple[MeshElement, list[fmpq]]]:
         while True:
             self._values = dict(self._given)
             leaves = [(element, list(map(self._value, element.nodes))) for element in self._leaves()]
@@ -142,15 +142,15 @@ class _Grid:
     def _rounded(self, value: fmpq) -> fmpq:
         return value if value.height_bits() <= _SHORT_BITS else (value / self._quantum).floor() * self._quantum
 
-    def _chord(self, node: Node) -> fmpq:
+    def _chord(self, node: GridNode) -> fmpq:
         return fmpq(0) if _spacing(node) == SIDE else sum(map(self._value, _parents(node)), fmpq(0)) / 2
 
-    def _value(self, node: Node) -> fmpq:
+    def _value(self, node: GridNode) -> fmpq:
         if node not in self._values:
             self._values[node] = self._chord(node)
         return self._values[node]
 
-    def _crease(self, node: Node) -> None:
+    def _crease(self, node: GridNode) -> None:
         """Record the node, and make sure that the simplices around its edge exist."""
         step = 2 * _spacing(node)
         if step > SIDE or node in self._creases:
@@ -164,14 +164,14 @@ class _Grid:
             if adjacent and 0 <= min(other) and max(other) <= SIDE and _spacing(other) == step:
                 self._crease(other)
 
-    def _is_leaf(self, element: Element) -> bool:
+    def _is_leaf(self, element: MeshElement) -> bool:
         if element in self._rejected or element.model is None or element.model.error * _MODEL_SHARE > self._mesh.eps:
             return False
         if any(midpoint(a, b) in self._creases for a, b in combinations(element.nodes, 2)) and element.level < LEVELS:
             return False
         return element.bulge <= self._mesh.eps
 
-    def _leaves(self) -> list[Element]:
+    def _leaves(self) -> list[MeshElement]:
         leaves, pending = [], list(self._mesh.roots)
         while pending:
             element = pending.pop()

@@ -12,17 +12,17 @@ from flint import fmpq
 from verify.caching import cached_property
 from verify.formula import Expr
 from verify.relu.geometry import bernstein
-from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex
-from verify.relu.regional.models import Model, model_of
+from verify.relu.geometry.polytopes import Affine, Polytope, RationalPoint, Simplex
+from verify.relu.regional.models import TaylorModel, model_of
 
-Node = tuple[int, ...]  # a grid point, each coordinate from 0 to SIDE
+GridNode = tuple[int, ...]  # a grid point, each coordinate from 0 to SIDE
 LEVELS = 160
 SIDE = 1 << LEVELS
 _PEAK_STEPS = 60
 _PEAK_ACCURACY = fmpq(1, 10**9)
 
 
-def midpoint(first: Node, second: Node) -> Node:
+def midpoint(first: GridNode, second: GridNode) -> GridNode:
     return tuple([(a + b) >> 1 for a, b in zip(first, second, strict=True)])
 
 
@@ -50,16 +50,16 @@ class Mesh:
         """A model this good is handed down to smaller simplices. It sets how many digits the L^p error gets."""
         return self.eps / {1: 10**12, 2: 10**3}.get(self.dimension, 10**2)
 
-    def point(self, node: Node) -> Point:
+    def point(self, node: GridNode) -> RationalPoint:
         return tuple([low + (high - low) * fmpq(k, SIDE) for k, (low, high) in zip(node, self.extent, strict=True)])
 
     @cached_property
-    def roots(self) -> list[Element]:
+    def roots(self) -> list[MeshElement]:
         axes = range(len(self.names))
         paths = [[order[:steps] for steps in range(len(axes) + 1)] for order in permutations(axes)]
         return self.elements([tuple(tuple(SIDE * (k in seen) for k in axes) for seen in path) for path in paths], None)
 
-    def elements(self, simplices: Sequence[tuple[Node, ...]], parent: Element | None) -> list[Element]:
+    def elements(self, simplices: Sequence[tuple[GridNode, ...]], parent: MeshElement | None) -> list[MeshElement]:
         """Those of the simplices that meet the cell."""
         found = []
         for nodes in simplices:
@@ -68,13 +68,13 @@ class Mesh:
             for wall in () if parent and parent.is_whole else self.walls:
                 region = region and region.split(wall)[1]
             if region:
-                found.append(Element(self, nodes, corners, region, parent))
+                found.append(MeshElement(self, nodes, corners, region, parent))
         return found
 
     def peak(self) -> fmpq:
         """An upper bound on |formula| over the cell, by branch and bound."""
         order, reached = count(), fmpq(0)
-        heap: list[tuple[fmpq, int, Element]] = []
+        heap: list[tuple[fmpq, int, MeshElement]] = []
         pending = self.roots
         for _ in range(_PEAK_STEPS * 2 ** len(self.names)):
             for element in _modelled(pending):
@@ -88,23 +88,23 @@ class Mesh:
         return -bound
 
 
-def _modelled(elements: Sequence[Element]) -> Iterator[Element]:
+def _modelled(elements: Sequence[MeshElement]) -> Iterator[MeshElement]:
     for element in elements:
         yield from [element] if element.model else _modelled(element.children)
 
 
-class Element:
+class MeshElement:
     """One simplex. ``region`` is its part within the cell."""
 
     def __init__(
-        self, mesh: Mesh, nodes: tuple[Node, ...], corners: Simplex, region: Polytope, parent: Element | None
+        self, mesh: Mesh, nodes: tuple[GridNode, ...], corners: Simplex, region: Polytope, parent: MeshElement | None
     ) -> None:
         self.mesh, self.nodes, self.corners, self.region, self.parent = mesh, nodes, corners, region, parent
         self.level: int = parent.level + 1 if parent else 0
         self.is_whole = region.vertices is corners
 
     @cached_property
-    def model(self) -> Model | None:
+    def model(self) -> TaylorModel | None:
         mesh, inherited = self.mesh, self.parent.model if self.parent else None
         if inherited and inherited.error <= mesh.goal:
             return inherited
@@ -112,12 +112,12 @@ class Element:
         return min(filter(None, [own, inherited]), key=lambda model: model.error, default=None)
 
     @property
-    def certain_model(self) -> Model:
+    def certain_model(self) -> TaylorModel:
         assert self.model is not None
         return self.model
 
     @cached_property
-    def children(self) -> list[Element]:
+    def children(self) -> list[MeshElement]:
         nodes = self.nodes
         parts = [tuple(midpoint(nodes[i], nodes[j]) for i, j in path) for path in bernstein.halves(len(nodes) - 1)]
         return self.mesh.elements(parts, self)

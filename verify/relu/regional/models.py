@@ -13,7 +13,7 @@ from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hu
 from verify.caching import cached_property
 from verify.formula import Expr, fold, rational_value, to_fmpq
 from verify.relu.geometry import bernstein
-from verify.relu.geometry.polytopes import Affine, Point, Polytope, Simplex
+from verify.relu.geometry.polytopes import Affine, Polytope, RationalPoint, Simplex
 from verify.relu.regional.endpoints import range_beside_an_end
 
 BITS = 128
@@ -25,7 +25,7 @@ _MOST_EXPANDED_POWER = 64
 
 
 @dataclass(frozen=True)
-class Model:
+class TaylorModel:
     """|formula - polynomial| <= error, almost everywhere on the region for which it was made.
 
     The polynomial's variables are 1, then the ``coordinates``, which lie in [-1, 1].
@@ -44,14 +44,14 @@ class Model:
         """A crude bound on |formula|."""
         return _size(self.polynomial) + self.error
 
-    def after(self, inner: Affine) -> Model:
+    def after(self, inner: Affine) -> TaylorModel:
         """This model in one variable, applied to an affine function's value."""
-        return Model(self.polynomial, self.error, (self.coordinates[0].after(inner),))
+        return TaylorModel(self.polynomial, self.error, (self.coordinates[0].after(inner),))
 
-    def _local(self, point: Point) -> list[fmpq]:
+    def _local(self, point: RationalPoint) -> list[fmpq]:
         return [fmpq(1), *[coordinate(point) for coordinate in self.coordinates]]
 
-    def __call__(self, point: Point) -> fmpq:
+    def __call__(self, point: RationalPoint) -> fmpq:
         return self.polynomial(*self._local(point))
 
     @cached_property
@@ -90,7 +90,7 @@ class Model:
         return sum(map(Affine.__mul__, self.coordinates, slopes), self.coordinates[0].level(constant))
 
 
-def model_of(formula: Expr, names: Sequence[str], region: Polytope, *, order: int) -> Model | None:
+def model_of(formula: Expr, names: Sequence[str], region: Polytope, *, order: int) -> TaylorModel | None:
     """None where the formula cannot be shown to be defined and bounded on the region.
 
     >>> from verify.formula import parse
@@ -151,23 +151,23 @@ class _Algebra:
         )
         self.ring = bernstein.ring(region.dimension + 1)
 
-    def model(self, polynomial: fmpq_mpoly, error: fmpq | int = 0) -> Model:
-        return Model(polynomial, fmpq(error), self.coordinates)
+    def model(self, polynomial: fmpq_mpoly, error: fmpq | int = 0) -> TaylorModel:
+        return TaylorModel(polynomial, fmpq(error), self.coordinates)
 
-    def constant(self, value: fmpq | int, error: fmpq | int = 0) -> Model:
+    def constant(self, value: fmpq | int, error: fmpq | int = 0) -> TaylorModel:
         return self.model(self.ring.constant(value), error)
 
-    def between(self, *values: arb) -> Model:
+    def between(self, *values: arb) -> TaylorModel:
         ends = [middle + side * radius for middle, radius in map(_exact, values) for side in (-1, 1)]
         return self.constant((min(ends) + max(ends)) / 2, (max(ends) - min(ends)) / 2)
 
-    def combine(self, node: Expr, args: list[Model]) -> Model:
+    def combine(self, node: Expr, args: list[TaylorModel]) -> TaylorModel:
         result = self._apply(node, args)
         if result.largest > LARGEST**3:
             raise Unresolved("too large")
         return result
 
-    def _apply(self, node: Expr, args: list[Model]) -> Model:
+    def _apply(self, node: Expr, args: list[TaylorModel]) -> TaylorModel:
         match node.op:
             case "number":
                 return self.constant(to_fmpq(node.payload))
@@ -196,10 +196,10 @@ class _Algebra:
                 return self.step(node.op, args[0])
         return self.function(node.op, args[0], nonnegative=_is_nonnegative(node.args[0]))
 
-    def add(self, left: Model, right: Model, sign: int = 1) -> Model:
+    def add(self, left: TaylorModel, right: TaylorModel, sign: int = 1) -> TaylorModel:
         return self.model(left.polynomial + sign * right.polynomial, left.error + right.error)
 
-    def multiply(self, left: Model, right: Model) -> Model:
+    def multiply(self, left: TaylorModel, right: TaylorModel) -> TaylorModel:
         product = left.polynomial * right.polynomial
         error = left.error * right.largest + right.error * _size(left.polynomial)
         if bernstein.degree_of(product) <= (self.order if not error else 0):
@@ -213,12 +213,12 @@ class _Algebra:
                 error += rounding
         return self.model(self.ring.from_dict(kept), _above(arb(error)))
 
-    def divide(self, top: Model, bottom: Model) -> Model:
+    def divide(self, top: TaylorModel, bottom: TaylorModel) -> TaylorModel:
         if bottom.degree == 0 and not bottom.error and not bottom.polynomial.is_zero():
             return self.multiply(top, self.constant(1 / bottom.polynomial.coeffs()[0]))
         return self.multiply(top, self.function("pow", bottom, arb(-1)))
 
-    def power(self, node: Expr, base: Model, exponent: Model) -> Model:
+    def power(self, node: Expr, base: TaylorModel, exponent: TaylorModel) -> TaylorModel:
         rational = rational_value(node.args[1])
         if rational is not None and rational.denominator == 1 and 0 <= rational <= _MOST_EXPANDED_POWER:
             return reduce(self.multiply, [base] * int(rational), self.constant(1))
@@ -226,13 +226,13 @@ class _Algebra:
             return self.function("exp", self.multiply(exponent, self.function("log", base)))
         return self.function("pow", base, evaluate(node.args[1], _BALLS), nonnegative=_is_nonnegative(node.args[0]))
 
-    def magnitude(self, value: Model) -> Model:
+    def magnitude(self, value: TaylorModel) -> TaylorModel:
         low, high = value.bounds(self.region)
         if low >= 0 or high <= 0:
             return self.model(value.polynomial * (1 if low >= 0 else -1), value.error)
         return self.constant(max(-low, high) / 2, max(-low, high) / 2)
 
-    def step(self, op: str, value: Model) -> Model:
+    def step(self, op: str, value: TaylorModel) -> TaylorModel:
         low, high = value.bounds(self.region)
         if not value.error and low < high:
             # A polynomial that is not constant reaches its bounds only on a set of measure zero.
@@ -241,7 +241,7 @@ class _Algebra:
         exact = {"floor": fmpq.floor, "ceil": fmpq.ceil, "sign": lambda end: (end > 0) - (end < 0)}[op]
         return self.between(arb(exact(low)), arb(exact(high)))
 
-    def function(self, op: str, value: Model, *parameters: arb, nonnegative: bool = False) -> Model:
+    def function(self, op: str, value: TaylorModel, *parameters: arb, nonnegative: bool = False) -> TaylorModel:
         """The better of the function's Taylor expansion and its bare range, which needs no smoothness."""
         low, high = value.bounds(self.region)
         low = max(low, fmpq(0)) if nonnegative else low
@@ -255,7 +255,7 @@ class _Algebra:
         except (Undefined, Unresolved):
             return flat
 
-    def _expansion(self, op: str, value: Model, parameters: Sequence[arb], low: fmpq, high: fmpq) -> Model:
+    def _expansion(self, op: str, value: TaylorModel, parameters: Sequence[arb], low: fmpq, high: fmpq) -> TaylorModel:
         middle, radius = (low + high) / 2, (high - low) / 2
         taylor = Series(BITS, self.order + 1)
         at_middle, anywhere = (

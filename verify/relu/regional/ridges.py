@@ -12,7 +12,7 @@ from verify.relu.geometry.surds import as_fraction
 
 
 @dataclass(frozen=True)
-class Ridge:
+class RidgeFunction:
     """The formula is ``profile``, with the variable ``name`` standing for ``form``."""
 
     profile: Expr
@@ -20,7 +20,7 @@ class Ridge:
     form: Affine
 
 
-def ridge_of(formula: Expr, names: Sequence[str]) -> Ridge | None:
+def ridge_of(formula: Expr, names: Sequence[str]) -> RidgeFunction | None:
     """
     >>> from verify.formula import parse
     >>> ridge_of(parse("sin(x1 + x2)/(3 - 2*x1 - 2*x2)"), ["x1", "x2"]).name, ridge_of(parse("x1*x2"), ["x1", "x2"])
@@ -33,7 +33,7 @@ def ridge_of(formula: Expr, names: Sequence[str]) -> Ridge | None:
     direction = max((Plane.of(slopes[0], 0), -Plane.of(slopes[0], 0)), key=lambda plane: plane.normal)
     name = direction.left_side(names)
     form = Affine.of(direction.normal, 0)
-    return Ridge(_in_terms_of(formula, forms, form, name), name, form)
+    return RidgeFunction(_in_terms_of(formula, forms, form, name), name, form)
 
 
 def along(formula: Expr, name: str) -> Expr:

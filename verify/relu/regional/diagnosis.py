@@ -4,20 +4,20 @@ from flint import arb
 
 from verify.arithmetic import Balls, Undefined, Unresolved, evaluate
 from verify.errors import InputError
-from verify.relu.regional.mesh import LEVELS, Element
+from verify.relu.regional.mesh import LEVELS, MeshElement
 from verify.relu.regional.models import LARGEST
 
 _SAMPLING = Balls(8 * LEVELS)
 _WINDOW = 20
 
 
-def diagnose(element: Element) -> InputError:
+def diagnose(element: MeshElement) -> InputError:
     """The cause, from the formula's values on the way down to one of the smallest elements."""
     mesh = element.mesh
     spot = [round(float(x), 20) + 0.0 for x in element.region.centre]
     place = ", ".join(f"{name} = {x:.6g}" for name, x in zip(mesh.names, spot, strict=True))
     sizes: list[arb] = []
-    ancestor: Element | None = element
+    ancestor: MeshElement | None = element
     while ancestor:
         try:
             sizes.append(

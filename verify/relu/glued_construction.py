@@ -11,16 +11,16 @@ from itertools import count
 from verify.arithmetic import decimal_text
 from verify.caching import cached_property
 from verify.formula import to_fmpq
-from verify.relu.cells import Cell, side_function
 from verify.relu.circuit import network_of
 from verify.relu.gates import Value, affine, gated_by_minimum, gated_by_product, in_pairs, product_error, ramp, total
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.polytopes import Affine, Polytope
 from verify.relu.geometry.surds import Surd
-from verify.relu.integration.pieces import Piece
+from verify.relu.integration.error_integral import ErrorPiece
 from verify.relu.network import NEURONS, ReluNetwork
 from verify.relu.problem import Problem
-from verify.relu.regional.networks import Regional
+from verify.relu.problem_cells import ProblemCell, side_function
+from verify.relu.regional.regional_network import RegionalNetwork
 
 _SLOPE_DIGITS = 24
 
@@ -38,13 +38,13 @@ def gate_slope(plane: Plane, delta: Fraction) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Construction:
+class GluedConstruction:
     """With eta = 0 the gates are minima; otherwise they are products. ``limit`` is B + eps."""
 
     problem: Problem
     axes: tuple[int, ...]
-    cells: tuple[Cell, ...]
-    regionals: tuple[Regional, ...]
+    cells: tuple[ProblemCell, ...]
+    regionals: tuple[RegionalNetwork, ...]
     delta: Fraction
     eta: Fraction
     limit: Fraction
@@ -58,7 +58,7 @@ class Construction:
             sides.append({1: rising, -1: -rising if self.problem.gate == "theorem" else rising.level(1) - rising})
         return sides
 
-    def _ramps(self, cell: Cell) -> list[Affine]:
+    def _ramps(self, cell: ProblemCell) -> list[Affine]:
         return [side[sign] for side, sign in zip(self._sides, cell.signs, strict=True)]
 
     @cached_property
@@ -99,7 +99,7 @@ class Construction:
         NEURONS.check(self._least_neurons())
         return network_of(self.output, arrangement.dimension, radius=arrangement.radius)
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[ErrorPiece]:
         """They tile the box. Each says how far the products can take the network from its ideal form there."""
         each_product = to_fmpq(self.limit * product_error(self.teeth))
         for cell, regional in zip(self.cells, self.regionals, strict=True):
@@ -111,10 +111,10 @@ class Construction:
                     parts = self._with_neighbours(parts, cell)
                 for region, terms in parts:
                     products = sum(len(term) - 1 for term in terms if term)
-                    yield Piece(region, tuple(filter(None, terms)), patch.model, products * each_product)
+                    yield ErrorPiece(region, tuple(filter(None, terms)), patch.model, products * each_product)
 
     def _with_neighbours(
-        self, parts: list[tuple[Polytope, list[_Term]]], own: Cell
+        self, parts: list[tuple[Polytope, list[_Term]]], own: ProblemCell
     ) -> list[tuple[Polytope, list[_Term]]]:
         """A one-sided gate reaches into the next cell. The regional networks are then affine."""
         for cell, regional in zip(self.cells, self.regionals, strict=True):

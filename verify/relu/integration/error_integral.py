@@ -12,7 +12,7 @@ from verify.arithmetic import Enclosure, ball, precision
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Polytope, Simplex, simplex_volume
 from verify.relu.geometry.surds import as_fraction
-from verify.relu.regional.models import Model
+from verify.relu.regional.models import TaylorModel
 
 _MOST_WORK_ON_A_FACE = 5000
 _LARGEST_GRAM = 170
@@ -21,12 +21,12 @@ _MOST_COEFFICIENTS = 10_000_000
 
 
 @dataclass(frozen=True)
-class Piece:
+class ErrorPiece:
     """On the region, the network is within ``slack`` of the sum of the terms, each a product of affine factors."""
 
     region: Polytope
     terms: tuple[tuple[Affine, ...], ...]
-    target: Model
+    target: TaylorModel
     slack: fmpq
 
     @property
@@ -58,7 +58,7 @@ def real_power(value: arb, exponent: Fraction) -> tuple[arb, arb]:
 
 
 @dataclass
-class _Sum:
+class _PowerSum:
     p: Fraction
     exact: fmpq = field(default_factory=fmpq)
     lower: arb = field(default_factory=arb)
@@ -66,7 +66,7 @@ class _Sum:
     unsettled: list[tuple[fmpq_mpoly, fmpq, fmpq]] = field(default_factory=list)
     work: int = 0
 
-    def add(self, piece: Piece) -> None:
+    def add(self, piece: ErrorPiece) -> None:
         if piece.degree < 2 and (self.p.denominator == 1 or _affine_error(piece).is_zero):
             self._add_affine(piece)
         elif self._suits_faces(piece):
@@ -74,7 +74,7 @@ class _Sum:
         else:
             self._add_simplices(piece)
 
-    def _suits_faces(self, piece: Piece) -> bool:
+    def _suits_faces(self, piece: ErrorPiece) -> bool:
         """Whether expanding the power is cheaper than triangulating."""
         if self.p % 2 or piece.region.dimension <= 3:
             return False
@@ -82,14 +82,14 @@ class _Sum:
         expansion = bernstein.term_count(len(piece.terms) + len(piece.target.products()), int(self.p))
         return table * expansion <= _MOST_WORK_ON_A_FACE
 
-    def _add_affine(self, piece: Piece) -> None:
+    def _add_affine(self, piece: ErrorPiece) -> None:
         error, integral = _affine_error(piece), fmpq(0)
         if not error.is_zero:
             parts = piece.region.split(error) if self.p % 2 else (piece.region,)
             integral = sum((abs(part.integral([error] * int(self.p))) for part in parts if part), integral)
         self._add_near(integral, piece.region.volume if piece.uncertainty else fmpq(0), piece.uncertainty)
 
-    def _add_products(self, piece: Piece) -> None:
+    def _add_products(self, piece: ErrorPiece) -> None:
         terms, p = [*((fmpq(-1), term) for term in piece.terms), *piece.target.products()], int(self.p)
         integral = fmpq(0)
         for powers in bernstein.exponents(len(terms), p):
@@ -98,7 +98,7 @@ class _Sum:
             integral += weight * piece.region.integral([factor for _, factors in chosen for factor in factors])
         self._add_near(integral, piece.region.volume, piece.uncertainty)
 
-    def _add_simplices(self, piece: Piece) -> None:
+    def _add_simplices(self, piece: ErrorPiece) -> None:
         size = piece.region.dimension + 1
         each = bernstein.term_count(size, piece.degree)
         room = min(_MOST_COEFFICIENTS_IN_A_PIECE, _MOST_COEFFICIENTS - self.work) // each
@@ -125,13 +125,13 @@ class _Sum:
         self.upper += real_power(high + uncertainty, self.p)[1] * volume
 
 
-def _affine_error(piece: Piece) -> Affine:
+def _affine_error(piece: ErrorPiece) -> Affine:
     return sum((term[0] for term in piece.terms), -piece.target.tangent)
 
 
-def error_integral(pieces: Iterable[Piece], p: Fraction) -> Enclosure:
+def error_integral(pieces: Iterable[ErrorPiece], p: Fraction) -> Enclosure:
     """The integral of the p-th power. Its ends are equal where it is known exactly."""
-    result = _Sum(p)
+    result = _PowerSum(p)
     with precision(192):
         for piece in pieces:
             result.add(piece)

@@ -14,17 +14,17 @@ from verify.relu.geometry.polytopes import Affine, Polytope
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional.interpolant import Hat, interpolate
 from verify.relu.regional.mesh import Mesh
-from verify.relu.regional.models import LARGEST, Model, model_of
-from verify.relu.regional.ridges import Ridge, ridge_of
+from verify.relu.regional.models import LARGEST, TaylorModel, model_of
+from verify.relu.regional.ridges import RidgeFunction, ridge_of
 
 
 @dataclass(frozen=True)
-class Patch:
+class AffinePatch:
     """A part of the cell on which the regional network is affine."""
 
     region: Polytope
     network: Affine
-    model: Model
+    model: TaylorModel
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class Hinges:
 
 
 @dataclass(frozen=True)
-class Regional:
+class RegionalNetwork:
     """``error`` bounds |g - f| on the cell, and ``peak`` bounds |f| there."""
 
     shape: Affine | Hinges | tuple[Hat, ...]
-    patches: tuple[Patch, ...]
+    patches: tuple[AffinePatch, ...]
     error: fmpq
     peak: fmpq
 
@@ -61,7 +61,7 @@ def _offset(x: Value, centre: fmpq, width: fmpq) -> Value:
     return (x - as_fraction(centre)) * as_fraction(1 / width)
 
 
-def approximate(mesh: Mesh) -> Regional:
+def approximate(mesh: Mesh) -> RegionalNetwork:
     """A network within ``mesh.eps`` of the formula on the cell. A failure's message continues "the formula ..."."""
     regional = _single_piece(mesh)
     if regional is None:
@@ -77,21 +77,21 @@ def is_affine(mesh: Mesh) -> bool:
     return _single_piece(mesh) is not None
 
 
-def _single_piece(mesh: Mesh) -> Regional | None:
+def _single_piece(mesh: Mesh) -> RegionalNetwork | None:
     model = model_of(mesh.formula, mesh.names, mesh.region, order=1)
     if model is None or model.error > mesh.goal:
         return None
     peak = max(map(abs, model.bounds(mesh.region)))
-    return Regional(model.tangent, (Patch(mesh.region, model.tangent, model),), model.error, peak)
+    return RegionalNetwork(model.tangent, (AffinePatch(mesh.region, model.tangent, model),), model.error, peak)
 
 
-def _from_hats(mesh: Mesh) -> Regional:
+def _from_hats(mesh: Mesh) -> RegionalNetwork:
     pieces, hats, error = interpolate(mesh)
-    patches = tuple(Patch(element.region, network, element.certain_model) for element, network in pieces)
-    return Regional(tuple(hats) or patches[0].network, patches, error, mesh.peak())
+    patches = tuple(AffinePatch(element.region, network, element.certain_model) for element, network in pieces)
+    return RegionalNetwork(tuple(hats) or patches[0].network, patches, error, mesh.peak())
 
 
-def _from_hinges(mesh: Mesh, ridge: Ridge) -> Regional:
+def _from_hinges(mesh: Mesh, ridge: RidgeFunction) -> RegionalNetwork:
     form = ridge.form
     reach = list(map(form, mesh.region.vertices))
     line = Mesh(
@@ -105,10 +105,10 @@ def _from_hinges(mesh: Mesh, ridge: Ridge) -> Regional:
     flattest = min(range(len(pieces)), key=lambda k: abs(pieces[k][1].gradient[0]))
     bends = tuple((1 if k >= flattest else -1, knots[k], bend) for k, bend in enumerate(turns) if bend)
     patches = tuple(
-        Patch(slab, network.after(form), element.certain_model.after(form))
+        AffinePatch(slab, network.after(form), element.certain_model.after(form))
         for slab, (element, network) in zip(_slabs(mesh.region, form, knots), pieces, strict=True)
     )
-    return Regional(Hinges(patches[flattest].network, form, bends), patches, error, line.peak())
+    return RegionalNetwork(Hinges(patches[flattest].network, form, bends), patches, error, line.peak())
 
 
 def _slabs(region: Polytope, form: Affine, knots: Sequence[fmpq]) -> Iterator[Polytope]:

@@ -22,7 +22,7 @@ _condition, _boundary = lru_cache(4096)(parse_statement), lru_cache(4096)(bounda
 
 
 @dataclass(frozen=True)
-class Cell:
+class ProblemCell:
     """``walls`` has one affine function for each distinct plane, positive inside the cell."""
 
     label: str
@@ -57,7 +57,7 @@ def partition(region: Polytope, functions: Sequence[Affine]) -> list[tuple[tuple
     return parts
 
 
-def cells_of(problem: Problem, axes: Sequence[int]) -> list[Cell]:
+def cells_of(problem: Problem, axes: Sequence[int]) -> list[ProblemCell]:
     arrangement = problem.arrangement
     _GATES.check(arrangement.cell_count * len(arrangement.planes))
     functions = [side_function(plane, axes) for plane in arrangement.planes]
@@ -78,7 +78,7 @@ def cells_of(problem: Problem, axes: Sequence[int]) -> list[Cell]:
                 f'the cell "{label}" (around {place}) has two formulas, under "{matches[0][0]}" and "{rival}"'
             )
         walls = tuple(function * sign for function, sign in zip(functions, signs, strict=True))
-        cells.append(Cell(label, signs, region, walls, matches[0][1]))
+        cells.append(ProblemCell(label, signs, region, walls, matches[0][1]))
     for key, _ in problem.cells:
         if key not in used:
             labels = ", ".join(f'"{cell.label}"' for cell in cells[:8]) + ", ..." * (len(cells) > 8)
