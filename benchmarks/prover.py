@@ -14,7 +14,8 @@ from flint import arb
 from benchmarks.timing import Comparison, cpu_seconds
 from tests.prover.problems import Problem, classical, reference
 from verify.arithmetic import Balls, Undefined, Unresolved, evaluate, evaluator, precision
-from verify.formula import to_sympy, variable
+from verify.formula import variable
+from verify.formula.symbolic import to_sympy
 from verify.prover import decide
 from verify.workers import Worker
 

@@ -10,8 +10,6 @@ from .arithmetic import precision as precision
 from .arithmetic.asking import enclose as enclose
 from .arithmetic.asking import evaluate as evaluate
 from .arithmetic.asking import truth as truth
-from .arithmetic.exact import Exact as Exact
-from .arithmetic.exact import simplify as simplify
 from .claims.exhibits import Curve as Curve
 from .claims.exhibits import Equation as Equation
 from .claims.exhibits import Figure as Figure
@@ -108,6 +106,8 @@ from .fourier import load_network as load_network
 from .fourier import save_network as save_network
 from .fourier import train as train
 from .fourier.true_error import error as error
+from .kernel.algebra import Exact as Exact
+from .kernel.algebra import simplify as simplify
 from .measure import fourier_coefficients as fourier_coefficients
 from .measure import lp_norm as lp_norm
 from .measure import supremum as supremum

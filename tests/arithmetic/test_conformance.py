@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from verify import Balls, Doubles, Multiprecision, Series, Undefined, Unresolved, diff, evaluate, parse, truth
 from verify.arithmetic import Enclosure, ball, enclose, precision, to_fraction
-from verify.arithmetic.exact import Exact
 from verify.formula import UNARY_FUNCTIONS, apply, number, parse_statement, pi, variable
+from verify.kernel.algebra import Exact
 
 mp = mpmath.MPContext()
 mp.dps = 80

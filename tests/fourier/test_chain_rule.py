@@ -7,7 +7,8 @@ from flint import arb, arb_series, ctx, fmpq
 from hypothesis import given, settings
 
 from verify import InputError
-from verify.formula import symbols, to_sympy
+from verify.formula import symbols
+from verify.formula.symbolic import to_sympy
 from verify.fourier import (
     chain_rule_formulas,
     chain_rule_matrix,

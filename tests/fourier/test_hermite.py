@@ -8,7 +8,8 @@ from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 
 from verify import InputError
-from verify.formula import symbols, to_sympy
+from verify.formula import symbols
+from verify.formula.symbolic import to_sympy
 from verify.fourier import (
     hermite_balls,
     hermite_modes,

@@ -157,7 +157,7 @@ def blindfold():
     """Hide every counterexample from the search, so that it tries its hardest to prove and only the rules object."""
     stack = ExitStack()
     for name, module in list(sys.modules.items()):
-        if name.startswith("verify.prover.search.") and hasattr(module, "fails_at"):
+        if name.startswith("verify.prover.boxes.") and hasattr(module, "fails_at"):
             stack.enter_context(patch.object(module, "fails_at", lambda goal, point: False))
     return stack
 

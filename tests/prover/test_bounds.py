@@ -10,11 +10,11 @@ from flint import arb, fmpq
 from tests.prover.test_soundness import monomial_at, value
 from verify.arithmetic import ball, precision
 from verify.formula import UNARY_FUNCTIONS, Interval, closed, number, parse, parse_interval, variable
-from verify.prover.checker.cells import holds_on, is_convex
-from verify.prover.checker.germs import Germs
-from verify.prover.checker.germs import product as monomial_product
-from verify.prover.checker.goals import Literal, Rejected
-from verify.prover.checker.ranges import Range, Ranges, hull, range_of
+from verify.kernel.germs.germs import Germs
+from verify.kernel.germs.germs import product as monomial_product
+from verify.kernel.numbers.ranges import Range, Ranges, hull, range_of
+from verify.kernel.rules.boxes.cells import holds_on, is_convex
+from verify.kernel.rules.goals import Literal, Rejected
 
 GRID = [Fraction(k, 2) for k in (-9, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 10, 13)]
 COARSE = [Fraction(k, 2) for k in (-4, -1, 0, 1, 6)]

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 from tests.prover.problems import classical
 from verify.formula import as_domains, parse_statement
+from verify.kernel.rules.goals import Rejected, claim_of
+from verify.kernel.rules.statement_rules import clauses
 from verify.prover import decide
+from verify.prover.boxes.engine import Fails, Search, Stuck
+from verify.prover.boxes.strategy import strategy
 from verify.prover.checker.certificate import check_proof, digest
-from verify.prover.checker.claim_rules import clauses
-from verify.prover.checker.goals import Rejected, claim_of
 from verify.prover.checker.steps import RULES, read_option
 from verify.prover.replaying import replayed
-from verify.prover.search.engine import Fails, Search, Stuck
-from verify.prover.search.strategy import strategy
 from verify.verdict import Verdict
 
 

@@ -45,7 +45,7 @@ from verify import (
     when,
     where,
 )
-from verify.prover.checker.goals import Rejected
+from verify.kernel.rules.goals import Rejected
 from verify.prover.deduction import Fact, attempt
 from verify.prover.deduction.replay import check
 
@@ -288,5 +288,5 @@ def test_replay_imports_no_search():
     code = "import sys, verify.prover.deduction.replay; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not [
-        name for name in modules if name.startswith("verify.") and name.endswith(("search", "linear", "simplex"))
+        name for name in modules if name.startswith("verify.prover") and name.endswith(("search", "linear", "simplex"))
     ]

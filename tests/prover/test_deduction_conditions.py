@@ -44,15 +44,15 @@ from verify import (
     where,
 )
 from verify.formula import apply
-from verify.prover.checker.goals import Rejected
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.arguments.definedness import require_continuous
+from verify.kernel.rules.enclosures import Enclosures
+from verify.kernel.rules.goals import Rejected
+from verify.kernel.rules.statements import Unproved
 from verify.prover.deduction import Fact
-from verify.prover.deduction.context import Context
 from verify.prover.deduction.deciding import Searching
-from verify.prover.deduction.definedness import require_continuous
-from verify.prover.deduction.enclosures import Enclosures
 from verify.prover.deduction.limits import _trend
 from verify.prover.deduction.replay import check
-from verify.prover.deduction.statements import Unproved
 
 a, b, k, m, n, t, x = symbols("a b k m n t x")
 HALF = Rational(1, 2)

@@ -7,12 +7,12 @@ import pytest
 
 from verify import Eq, Ne, floor, iterate, parse, summation, symbols
 from verify.arithmetic import Undefined, evaluator
-from verify.arithmetic.exact import Exact
-from verify.prover.checker.goals import Rejected
-from verify.prover.deduction import laws
-from verify.prover.deduction.branch import branch_of
+from verify.kernel.algebra import Exact
+from verify.kernel.rules.goals import Rejected
+from verify.kernel.rules.linear import laws
+from verify.kernel.rules.linear.branch import branch_of
+from verify.kernel.rules.statements import alternatives
 from verify.prover.deduction.refutations import check_refutation
-from verify.prover.deduction.statements import alternatives
 
 a, b, c, k = symbols("a b c k")
 GRID = [-2, -1, 0, Fraction(1, 4), 1, 2, 4]

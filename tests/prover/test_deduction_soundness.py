@@ -31,14 +31,15 @@ from verify import (
     where,
 )
 from verify.arithmetic import Undefined, Unresolved
-from verify.arithmetic.exact import holds, simplify
 from verify.formula import RELATIONS, apply, number, relation
-from verify.prover.deduction import Fact, laws
-from verify.prover.deduction.branch import CLAUSE_KINDS, branch_of
-from verify.prover.deduction.context import Context
+from verify.kernel.algebra import holds, simplify
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.enclosures import Enclosures
+from verify.kernel.rules.linear import laws
+from verify.kernel.rules.linear.branch import CLAUSE_KINDS, branch_of
+from verify.kernel.rules.statements import Unproved, alternatives, asserted
+from verify.prover.deduction import Fact
 from verify.prover.deduction.deciding import Searching
-from verify.prover.deduction.enclosures import Enclosures
-from verify.prover.deduction.statements import Unproved, alternatives, asserted
 
 CASES = int(os.environ.get("SOUNDNESS_CASES", 80))
 FIRST = int(os.environ.get("SOUNDNESS_SEED", 0))
@@ -94,7 +95,7 @@ def true_relation(draw, point, pool):
             if truth_at(candidate, point):
                 pool += [
                     left,
-                    *(part for part in left.args if part.op not in RELATIONS and t.payload not in part.variables),
+                    *(part for part in left.args if part.op not in RELATIONS and not part.loose),
                 ]
                 return candidate
         except Unresolved:

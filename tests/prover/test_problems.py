@@ -1,7 +1,8 @@
 import pytest
 
 from tests.prover.problems import classical, reference
-from verify.arithmetic import Multiprecision, Undefined, Unresolved, contains, evaluate
+from verify.arithmetic import Undefined, Unresolved, contains, evaluate
+from verify.arithmetic.multiprecision import Multiprecision
 from verify.prover import decide
 from verify.prover.replaying import replayed
 from verify.verdict import Verdict

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from verify.formula import Eq, as_domains, iterate, parse, parse_statement, summation, symbols, where
+from verify.kernel.rules.goals import Rejected, claim_of
+from verify.kernel.rules.statement_rules import clauses, evaluate, instances, written_out
 from verify.prover.checker.certificate import check_proof
-from verify.prover.checker.claim_rules import clauses, evaluate, instances, written_out
-from verify.prover.checker.goals import Rejected, claim_of
 from verify.prover.checker.steps import RULES, check_steps, read_option
 from verify.prover.checker.witnesses import failure_at
 from verify.prover.outcome import Root

@@ -10,12 +10,12 @@ from flint import arb, fmpq
 from tests.prover.falsehoods import LANDMARKS, random_formula, verdict_on
 from verify.arithmetic import Balls, Undefined, Unresolved, ball, contains, evaluate, precision
 from verify.formula import Interval, number, substitute, to_fmpq, variable
-from verify.prover.checker.cells import holds_on
-from verify.prover.checker.coefficients import ball as value_of
-from verify.prover.checker.expansions import expand
-from verify.prover.checker.germs import Germs
-from verify.prover.checker.goals import Literal, Rejected
-from verify.prover.checker.ranges import Ranges, hull
+from verify.kernel.germs.coefficients import ball as value_of
+from verify.kernel.germs.expansions import expand
+from verify.kernel.germs.germs import Germs
+from verify.kernel.numbers.ranges import Ranges, hull
+from verify.kernel.rules.boxes.cells import holds_on
+from verify.kernel.rules.goals import Literal, Rejected
 from verify.verdict import Verdict
 
 

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from scipy.stats import qmc
 
 from verify import InputError, NotReached, glue, parse
-from verify.arithmetic import Doubles, Multiprecision, evaluate
+from verify.arithmetic import evaluate
+from verify.arithmetic.doubles import Doubles
+from verify.arithmetic.multiprecision import Multiprecision
 from verify.formula import UNARY_FUNCTIONS, to_fmpq
 from verify.relu import arrangements, multiply, network_of, product_error
 from verify.relu.geometry.polytopes import Affine, Polytope, simplex_volume

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import Balls, InputError, Unresolved, evaluate, parse, precision
-from verify.arithmetic import Enclosure, ball, exact, to_fraction
+from verify.arithmetic import Enclosure, ball, to_fraction
+from verify.kernel import algebra
 from verify.targets import Point, as_target
 from verify.targets.one_sided import End, _Expansion
 from verify.targets.zeros import _most_roots
@@ -37,7 +38,7 @@ BREAK_POINTS = {
 def test_break_points_are_exact(formula):
     found = as_target(formula).break_points
     pairs = zip(found, BREAK_POINTS[formula], strict=True)
-    assert all(exact.sign(point.exact - parse(expected)) == 0 for point, expected in pairs)
+    assert all(algebra.sign(point.exact - parse(expected)) == 0 for point, expected in pairs)
 
 
 def test_a_break_point_without_closed_form_is_shared_and_refined():

@@ -5,13 +5,14 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from verify.arithmetic import enclosure, evaluation
-from verify.arithmetic.balls import Balls
-from verify.arithmetic.base import Arithmetic, Unresolved
+from verify.arithmetic import enclosure
 from verify.arithmetic.enclosure import Enclosure
-from verify.arithmetic.evaluation import Values
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Statement, as_expr, parse, parse_statement
+from verify.kernel.numbers import evaluation
+from verify.kernel.numbers.arithmetic import Arithmetic, Unresolved
+from verify.kernel.numbers.balls import Balls
+from verify.kernel.numbers.evaluation import Values
 from verify.limits import NUMBER_DIGITS
 
 T = TypeVar("T")
@@ -62,7 +63,7 @@ def truth(statement: Statement | str, arithmetic: Arithmetic[Any], values: Value
         return evaluation.truth(statement, arithmetic, given)
     except Unresolved:
         if isinstance(arithmetic, Balls) and all(isinstance(value, int | Fraction | Expr) for value in given.values()):
-            from verify.arithmetic.exact import holds
+            from verify.kernel.algebra import holds
 
             with suppress(Unresolved):
                 return holds(statement, given)

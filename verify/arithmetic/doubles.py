@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.arithmetic.base import ORDERINGS, RING, Arithmetic, Unresolved
+from verify.kernel.numbers.arithmetic import ORDERINGS, RING, Arithmetic, Unresolved
 
 _LARGEST = Fraction(np.finfo(float).max)
 

@@ -9,12 +9,12 @@ from typing import Self
 
 from flint import arb
 
-from verify.arithmetic.balls import Balls, ball, finite, hull
-from verify.arithmetic.base import Unresolved
-from verify.arithmetic.evaluation import Values, evaluate
-from verify.arithmetic.working_precision import precision
 from verify.errors import NotReached
-from verify.formula.tree import Expr
+from verify.kernel.numbers.arithmetic import Unresolved
+from verify.kernel.numbers.balls import Balls, ball, finite, hull, to_fraction
+from verify.kernel.numbers.evaluation import Values, evaluate
+from verify.kernel.numbers.working_precision import precision
+from verify.kernel.terms.tree import Expr
 
 _BINARY_RANGE = 2**18  # ends are kept within 2^±this, since a fraction spells its exponent out
 _GUARD_DIGITS = 3
@@ -37,12 +37,6 @@ def decimal_text(value: Fraction, digits: int, rounding: str = ROUND_HALF_EVEN) 
 
 def decimal_latex(text: str) -> str:
     return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", text)
-
-
-def to_fraction(point: arb) -> Fraction:
-    """The exact value of a ball's midpoint."""
-    mantissa, exponent = point.mid().man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 def _upper_end(end: arb) -> Fraction:

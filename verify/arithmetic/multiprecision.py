@@ -13,7 +13,7 @@ from typing import Any
 
 import mpmath
 
-from verify.arithmetic.base import ORDERINGS, RING, Arithmetic, Undefined, Unresolved
+from verify.kernel.numbers.arithmetic import ORDERINGS, RING, Arithmetic, Undefined, Unresolved
 
 _SPELLINGS = {"abs": "fabs", "pow": "power"}
 _LARGEST_ARGUMENT = 2**200  # past this, argument reduction and exponents take unbounded time

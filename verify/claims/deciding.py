@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, enclose, truth
-from verify.arithmetic.exact import is_zero
 from verify.claims.strategies import Point
 from verify.errors import InputError, NotReached
 from verify.formula import (
@@ -22,6 +21,7 @@ from verify.formula import (
     substitute,
     variable,
 )
+from verify.kernel.algebra import is_zero
 from verify.prover.combined import by_either_method
 from verify.prover.outcome import Outcome
 from verify.prover.vacuity import require_satisfiable
@@ -67,7 +67,7 @@ def _with_variables_for_measurements(statement: Statement, taken: Mapping[str, A
         if node.op != "enclosed":
             return node.with_args(*args)
         name = fresh_name("measured", [*taken, *ranges])
-        ranges[name] = closed(*node.payload[1:])
+        ranges[name] = closed(*node.payload.bounds)
         return variable(name)
 
     return fold(statement, combine), ranges

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from verify.arithmetic.enclosure import Enclosure, decimal_latex
-from verify.formula import ONE, ZERO, And, Expr, Interval, Statement, fold, postorder, to_latex, to_text, variable
-from verify.formula.latex import membership_latex
+from verify.formula import ONE, ZERO, And, Expr, Interval, Statement, fold, postorder, to_text, variable
+from verify.formula.latex import membership_latex, to_latex
 from verify.formula.text import shown_args
 
 _MOST_ROWS = 6
@@ -87,7 +87,7 @@ def _glossary(statement: Statement) -> tuple[Line, ...]:
     for root in pending:  # grows as definitions bring in further names
         for node in postorder(root, shown_args):
             if node.op == "enclosed":
-                lines.setdefault(str(node.payload[0]), (0, _measured(node)))
+                lines.setdefault(str(node.payload.latex), (0, _measured(node)))
             elif node.op == "named" and written_size(node.args[0]) <= _MOST_NODES // 4:
                 use = _generic(node)
                 rank = written_size(node) + (0 if use is node else 100)
@@ -108,7 +108,7 @@ def _generic(use: Expr) -> Expr:
 
 
 def _measured(constant: Expr) -> Line:
-    bounds = Enclosure(*constant.payload[1:])
+    bounds = Enclosure(*constant.payload.bounds)
     value = bounds.text(8)
     latex_sign, sign = (r"\in", "in") if value.startswith("[") else (r"\approx", "≈")
     return Line(f"{to_latex(constant)} {latex_sign} {decimal_latex(value)}", f"{constant} {sign} {value}")

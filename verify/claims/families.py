@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from verify.errors import InputError
-from verify.formula.constants import rational_value
-from verify.formula.tree import Expr, ExprLike, as_expr, variable
+from verify.kernel.terms.rationals import rational_value
+from verify.kernel.terms.tree import Expr, ExprLike, as_expr, variable
 
 _INDEX_BITS = 256
 
@@ -49,7 +49,7 @@ def _whole_value(constant: Expr) -> int | None:
     if (value := rational_value(constant)) is not None:
         return int(value) if value.denominator == 1 else None
     from verify.arithmetic import Balls, Undefined, Unresolved, evaluate
-    from verify.arithmetic.exact import sign
+    from verify.kernel.algebra import sign
 
     with suppress(Undefined, Unresolved):
         value_ball = evaluate(constant, Balls(_INDEX_BITS))

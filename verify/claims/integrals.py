@@ -4,7 +4,6 @@ from typing import Any
 
 from verify import measure
 from verify.arithmetic import Unresolved
-from verify.arithmetic.exact import sign
 from verify.claims.strategies import Point
 from verify.errors import InputError, NotReached
 from verify.formula import (
@@ -21,6 +20,8 @@ from verify.formula import (
     substitute,
     variable,
 )
+from verify.kernel.algebra import sign
+from verify.kernel.terms.rewriting import body_at
 
 
 def has_integral(node: Node) -> bool:
@@ -37,7 +38,7 @@ def with_integrals_enclosed(statement: Statement, point: Point) -> Statement:
 
 
 def _measured(integral: Node) -> Expr:
-    integrand, lower, upper = integral.args
+    _, lower, upper = integral.args
     if any(
         part.op in ("integral", "limit", "infinity", "enclosed") for part in postorder(integral) if part is not integral
     ):
@@ -49,7 +50,7 @@ def _measured(integral: Node) -> Expr:
         return ZERO
     span = closed(lower, upper) if direction > 0 else closed(upper, lower)
     try:
-        value = measure.integral(substitute(integrand, {integral.payload: variable("x")}), on=span)
+        value = measure.integral(body_at(integral, variable("x")), on=span)
     except (InputError, NotReached) as failure:
         raise Unresolved(str(failure)) from None
     return direction * enclosed("I", value)

@@ -12,7 +12,7 @@ from verify.claims.origins import is_restated, place_of, record
 from verify.claims.quantifiers import Instance, Plan, plan_of
 from verify.errors import InputError
 from verify.formula.python_source import stating_a_claim
-from verify.formula.tree import Statement, as_expr, variable
+from verify.kernel.terms.tree import Statement, as_expr, variable
 
 if TYPE_CHECKING:
     from verify.prover.deduction.facts import Fact

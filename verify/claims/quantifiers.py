@@ -8,8 +8,10 @@ from typing import Any, TypeVar, cast
 
 from verify.claims.families import Family
 from verify.errors import InputError
-from verify.formula.domains import Interval, as_domains
-from verify.formula.tree import BINDERS, Expr, Statement, postorder, variable
+from verify.formula.domains import as_domains
+from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.sorts import BINDERS
+from verify.kernel.terms.tree import Expr, Statement, postorder, variable
 
 F = TypeVar("F", bound=Callable[..., Any])
 Labelled = dict[str, Any]
@@ -67,8 +69,8 @@ class Plan:
     def domains_for(self, statement: Statement) -> dict[str, Interval]:
         """An interval for each plain variable, and for each member of a family that the statement has."""
         names = sorted(statement.variables, key=lambda name: (len(name), name))
-        if self.families:  # an iteration chooses its own variable, and avoids those of its step
-            binders = (node for node in postorder(statement) if node.op in BINDERS and node.op != "iterate")
+        if self.families:  # an iteration has no variable that its author can name
+            binders = (node for node in postorder(statement) if node.op in BINDERS and node.payload)
             self._require_outside_families(node.payload for node in binders)
         domains = {}
         for name, interval in self.domains.items():

@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from verify.arithmetic import Balls, Doubles, Multiprecision, Undefined, Unresolved, evaluator
+from verify.arithmetic import Balls, Undefined, Unresolved, evaluator
+from verify.arithmetic.doubles import Doubles
+from verify.arithmetic.multiprecision import Multiprecision
 from verify.claims.hunting import hunt
 from verify.claims.integrals import with_integrals_enclosed
 from verify.claims.strategies import Point, boundary_points, points

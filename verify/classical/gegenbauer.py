@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from flint import acb, arb, arb_mat, arb_poly, fmpq, fmpq_poly
 
-from verify.caching import cached_property
 from verify.classical.polynomials import PiecewisePolynomial
 from verify.classical.problem import MOST_TERMS, Problem, highest_mode
+from verify.kernel.caching import cached_property
 
 _ORDERS = (1, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128)
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from flint import arb, arb_poly
 
-from verify.caching import cached_property
 from verify.classical.problem import Problem, sampler
+from verify.kernel.caching import cached_property
 from verify.measure import Model, Panel
 
 _BELOW_FLOOR = 2.0**-40

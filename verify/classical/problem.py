@@ -12,9 +12,9 @@ from typing import ClassVar, Protocol
 from flint import acb, arb, fmpq
 
 from verify.arithmetic import Balls, evaluate, precision, to_fraction
-from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import to_fmpq
+from verify.kernel.caching import cached_property
 from verify.measure import Model, Spectrum, magnitude, model_of
 from verify.targets import Target
 

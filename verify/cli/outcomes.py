@@ -53,7 +53,7 @@ def _exact_text(value: Expr) -> str:
 
 def _root_text(root: Root) -> str:
     """In SymPy's notation: a polynomial's root by its rank among the real ones, or else the set that holds just it."""
-    from verify.formula import to_sympy
+    from verify.formula.symbolic import to_sympy
 
     function, lower, upper = (to_sympy(part) for part in (root.function, root.lower, root.upper))
     polynomial = function.as_poly(*function.free_symbols)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from verify.errors import InputError
-from verify.formula.calculus import formal_derivative, name_of
-from verify.formula.conditions import always_evaluated, own_conditions, side_conditions
-from verify.formula.functions import FALSE, TRUE, UNDEFINED, ZERO, And, Eq, Ne, Not, Or, floor, where
-from verify.formula.rewriting import plain
-from verify.formula.tree import BINDERS, RELATIONS, Expr, ExprLike, Node, Statement, as_expr, fold, number, postorder
+from verify.formula.binders import name_of
+from verify.kernel.terms.building import FALSE, TRUE, UNDEFINED, ZERO, And, Eq, Ne, Not, Or, floor, where
+from verify.kernel.terms.conditions import always_evaluated, own_conditions, side_conditions
+from verify.kernel.terms.derivatives import formal_derivative
+from verify.kernel.terms.rewriting import plain
+from verify.kernel.terms.sorts import BINDERS, RELATIONS
+from verify.kernel.terms.tree import Expr, ExprLike, Node, Statement, as_expr, fold, number, postorder
 from verify.limits import REPETITIONS
 
 _HOLDS_FOR = {"gt": (1,), "ge": (1,), "lt": (-1,), "le": (-1,), "ne": (-1, 1), "eq": ()}  # signs of left - right
@@ -56,7 +58,7 @@ def _side(root: Node, edge: Expr, sign: int) -> Any:
     """The formula or statement as it reads where the edge has this sign."""
 
     def combine(node: Node, args: list[Any]) -> Node:
-        if _edge(node) is not edge:
+        if node.loose or _edge(node) is not edge:
             return node.with_args(*args)
         if node.op in RELATIONS:
             return TRUE if sign in _HOLDS_FOR[node.op] else FALSE

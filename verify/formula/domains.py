@@ -1,68 +1,17 @@
-"""The set that a variable ranges over: an interval with exact ends, of reals or of whole numbers."""
+"""Intervals and domains, from Python and from text."""
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from verify.errors import InputError
-from verify.formula.constants import rational_value
-from verify.formula.functions import And, E, oo
-from verify.formula.parser import SUM, Parser, within_limits
-from verify.formula.tree import Expr, ExprLike, Statement, as_expr, number, postorder, relation
+from verify.formula.parser import Parser, within_limits
+from verify.formula.text import SUM
 from verify.formula.vocabulary import FUNCTIONS, INFINITIES
+from verify.kernel.terms.building import E, oo
+from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.tree import Expr, ExprLike, as_expr, postorder
 
 End = ExprLike | None
-
-
-@dataclass(frozen=True)
-class Interval:
-    """An end of None is infinite, and open. Whole-number intervals have closed, whole ends.
-
-    ``verify.arithmetic.require_nonempty`` checks the order of irrational ends.
-
-    >>> Interval(as_expr(0), None, lower_open=True)
-    (0, oo)
-    """
-
-    lower: Expr | None
-    upper: Expr | None
-    lower_open: bool = False
-    upper_open: bool = False
-    integer: bool = False
-
-    def __post_init__(self) -> None:
-        for side, inward in (("lower", 1), ("upper", -1)):
-            end, is_open = getattr(self, side), getattr(self, f"{side}_open")
-            if end is not None and end.variables:
-                raise InputError(f"the end {end} is not a constant; state how variables relate with `implies`")
-            if end is not None and self.integer:
-                if (value := rational_value(end)) is None:
-                    raise InputError(f"a range of whole numbers needs rational ends, not {end}")
-                first = math.floor(inward * value) + 1 if is_open else math.ceil(inward * value)
-                end, is_open = number(inward * first), False
-            object.__setattr__(self, side, end)
-            object.__setattr__(self, f"{side}_open", is_open or end is None)
-        low, high = (None if end is None else rational_value(end) for end in (self.lower, self.upper))
-        if low is not None and high is not None and (low > high or (low == high and not self.is_closed)):
-            raise InputError(f"the interval {self} is empty")
-
-    @property
-    def is_closed(self) -> bool:
-        """Whether both ends are finite and belong to it."""
-        return not (self.lower_open or self.upper_open)
-
-    def bounds_on(self, value: ExprLike) -> Statement:
-        """The statement that the value lies between the ends. It says nothing of being a whole number."""
-        parts = []
-        if self.lower is not None:
-            parts.append(relation("lt" if self.lower_open else "le", self.lower, value))
-        if self.upper is not None:
-            parts.append(relation("lt" if self.upper_open else "le", value, self.upper))
-        return And(*parts)
-
-    def __repr__(self) -> str:
-        lower, upper = "-oo" if self.lower is None else self.lower, "oo" if self.upper is None else self.upper
-        return f"{'integers ' * self.integer}{'[('[self.lower_open]}{lower}, {upper}{'])'[self.upper_open]}"
 
 
 def _end(value: End, infinity: Expr) -> Expr | None:

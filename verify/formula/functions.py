@@ -1,41 +1,53 @@
 """The vocabulary for writing formulas in Python.
 
+>>> from verify import between, pi, sin
 >>> x = variable("x")
 >>> between(0, x - sin(pi * x) / pi, x**2)
 0 <= x - sin(pi*x)/pi and x - sin(pi*x)/pi <= x^2
 """
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce, wraps
-from itertools import pairwise
+from secrets import token_hex
 from typing import Any
 
+from flint import fmpz
+
 from verify.errors import InputError
-from verify.formula.tree import Expr, ExprLike, Statement, apply, as_expr, connect, number, relation, variable
-
-pi = Expr("pi")
-E = Expr("e")
-oo = Expr("infinity")  # only as an end of an interval, a sum or an integral
-ZERO, ONE = number(0), number(1)
-UNDEFINED = apply("div", 0, 0)
-TRUE, FALSE = connect("and"), connect("or")
+from verify.kernel.terms import tree
+from verify.kernel.terms.building import TRUE, UNDEFINED, where
+from verify.kernel.terms.tree import Expr, ExprLike, Measurement, Statement, apply, as_expr, variable
+from verify.limits import NUMBER_DIGITS
 
 
-def _function(op: str) -> Callable[[ExprLike], Expr]:
-    def function(argument: ExprLike) -> Expr:
-        return apply(op, argument)
+def number(value: ExprLike | str) -> Expr:
+    """An exact rational as a formula."""
+    if type(value) is int or type(value) is Fraction:
+        return tree.number(value)
+    ratio = _read_ratio(value) if isinstance(value, str) else as_expr(value)
+    if ratio.op != "number":
+        raise InputError(f"{ratio} is not a plain number")
+    return ratio
 
-    function.__name__ = function.__qualname__ = op
-    return function
+
+def _read_ratio(text: str) -> Expr:
+    parts = re.fullmatch(
+        r"\s*([-+]?)((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:/(\d+))?\s*", text.replace("_", ""), re.ASCII
+    )
+    if parts is None:
+        raise InputError(f"{text!r} is not a plain number")
+    return Rational(read_decimal(parts[2]) * (-1 if parts[1] == "-" else 1), read_decimal(parts[3] or "1"))
 
 
-sin, cos, tan = _function("sin"), _function("cos"), _function("tan")
-asin, acos, atan = _function("asin"), _function("acos"), _function("atan")
-sinh, cosh, tanh = _function("sinh"), _function("cosh"), _function("tanh")
-asinh, acosh, atanh = _function("asinh"), _function("acosh"), _function("atanh")
-exp, log, sqrt, cbrt, erf = _function("exp"), _function("log"), _function("sqrt"), _function("cbrt"), _function("erf")
-sign, floor, ceil = _function("sign"), _function("floor"), _function("ceil")
+def read_decimal(text: str) -> Fraction:
+    """The exact value of an unsigned decimal literal, such as ``1.5e-3``."""
+    mantissa, _, exponent = text.lower().partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    shift = int(fmpz(exponent.lstrip("+") or 0)) - len(decimals)
+    NUMBER_DIGITS.check(max(len(whole + decimals) + max(shift, 0), -shift))
+    return int(fmpz(whole + decimals)) * Fraction(10) ** shift
 
 
 def Rational(numerator: ExprLike | str, denominator: ExprLike | str = 1) -> Expr:
@@ -61,21 +73,6 @@ def Max(first: ExprLike, *rest: ExprLike) -> Expr:
     return reduce(lambda a, b: apply("max", a, b), rest, as_expr(first))
 
 
-def total(terms: Iterable[ExprLike]) -> Expr:
-    """Like ``sum``, but with no leading zero."""
-    if not isinstance(terms, Iterable):
-        raise InputError(f"total() takes a list of terms, not {terms!r}")
-    parts = [as_expr(term) for term in terms]
-    return reduce(lambda a, b: a + b, parts) if parts else ZERO
-
-
-def where(condition: Statement, then: ExprLike, otherwise: ExprLike) -> Expr:
-    """A formula in two pieces. Each has to be defined only where it is chosen."""
-    if not isinstance(condition, Statement):
-        raise InputError(f"a piece needs a condition such as x < 0 or Eq(x, 0), not {condition!r}")
-    return Expr("if", (condition, as_expr(then), as_expr(otherwise)))
-
-
 def Piecewise(*pieces: tuple[ExprLike, Statement | bool]) -> Expr:
     """The first piece whose condition holds; undefined where none does. ``True`` marks the last resort."""
     if not all(isinstance(piece, tuple | list) and len(piece) == 2 for piece in pieces):
@@ -84,37 +81,6 @@ def Piecewise(*pieces: tuple[ExprLike, Statement | bool]) -> Expr:
     for value, condition in reversed(pieces):
         result = as_expr(value) if condition is True or condition is TRUE else where(condition, value, result)  # type: ignore[arg-type]
     return result
-
-
-def Eq(left: ExprLike, right: ExprLike) -> Statement:
-    return relation("eq", left, right)
-
-
-def Ne(left: ExprLike, right: ExprLike) -> Statement:
-    return relation("ne", left, right)
-
-
-def And(*parts: Statement) -> Statement:
-    return connect("and", *parts)
-
-
-def Or(*parts: Statement) -> Statement:
-    return connect("or", *parts)
-
-
-def Not(part: Statement) -> Statement:
-    return connect("not", part)
-
-
-def Implies(hypothesis: Statement, conclusion: Statement) -> Statement:
-    return connect("implies", hypothesis, conclusion)
-
-
-def between(*terms: ExprLike, strict: bool = False) -> Statement:
-    """The chain ``a <= b <= c ...``, which Python's own syntax would try to decide."""
-    if len(terms) < 2:
-        raise InputError("a chain of inequalities needs at least two terms")
-    return And(*(relation("lt" if strict else "le", a, b) for a, b in pairwise(terms)))
 
 
 def named(latex: str, value: ExprLike, *arguments: ExprLike) -> Expr:
@@ -127,6 +93,7 @@ def named(latex: str, value: ExprLike, *arguments: ExprLike) -> Expr:
 def define(latex: str) -> Callable[[Callable[..., Expr]], Callable[..., Expr]]:
     r"""Have a Python function on formulas appear under the paper's name for it.
 
+    >>> from verify import pi, sin
     >>> phi = define(r"\phi")(lambda y: y + sin(pi * y) / pi)
     >>> phi(1 - variable("t"))
     phi(1 - t)
@@ -142,12 +109,6 @@ def define(latex: str) -> Callable[[Callable[..., Expr]], Callable[..., Expr]]:
     return decorate
 
 
-class _MeasurementName(str):
-    """A name that equals no other, so that two measurements with the same name and bounds never cancel."""
-
-    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
-
-
 def enclosed(latex: str, bounds: Any) -> Expr:
     """A constant known only to lie within an ``Enclosure``. A statement about it must hold for every value there.
 
@@ -156,4 +117,6 @@ def enclosed(latex: str, bounds: Any) -> Expr:
     lower, upper = getattr(bounds, "lower", None), getattr(bounds, "upper", None)
     if not (isinstance(lower, Fraction | int) and isinstance(upper, Fraction | int) and lower <= upper):
         raise InputError(f"enclosed() takes an Enclosure, with exact ends in order, not {bounds!r}")
-    return Expr("enclosed", (), (_MeasurementName(latex), Fraction(lower), Fraction(upper)))
+    return Expr(
+        "enclosed", (), Measurement(latex, Fraction(lower), Fraction(upper), getattr(bounds, "recipe", ""), token_hex())
+    )

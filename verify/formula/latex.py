@@ -4,12 +4,25 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verify.formula.constants import integer_text
-from verify.formula.domains import Interval
-from verify.formula.parser import COMPARISON, CONJUNCTION, DISJUNCTION, IMPLICATION, NEGATION, POWER, PRODUCT, SUM
-from verify.formula.text import ATOM, Printed, place_arguments, shown_args
+from verify.formula.text import (
+    ATOM,
+    COMPARISON,
+    CONJUNCTION,
+    DISJUNCTION,
+    IMPLICATION,
+    NEGATION,
+    POWER,
+    PRODUCT,
+    SUM,
+    Printed,
+    integer_text,
+    place_arguments,
+    shown_args,
+)
 from verify.formula.tokens import GREEK
-from verify.formula.tree import Node, fold
+from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.rewriting import opened
+from verify.kernel.terms.tree import Node, fold
 
 RELATION_SIGNS = {"lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
 _LEAVES = {"pi": r"\pi", "e": r"\mathrm{e}", "infinity": r"\infty", "and": r"\text{true}", "or": r"\text{false}"}
@@ -121,7 +134,7 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
             tall = any(_TALL.search(text) for text in texts)
             return place_arguments(node.payload, texts, (r"\left(", r"\right)") if tall else ("(", ")")), ATOM
         case "enclosed":
-            return node.payload[0], ATOM
+            return node.payload.latex, ATOM
         case "iterate" | "sum" | "integral" | "limit":
             return _binder(node, parts)
     return _FUNCTION_NAMES.get(node.op, rf"\operatorname{{{node.op}}}") + _fenced(", ".join(texts)), ATOM
@@ -155,7 +168,8 @@ def _cases(node: Node, texts: list[str]) -> str:
 
 
 def _binder(node: Node, parts: list[Printed]) -> Printed:
-    bound, body, ends = variable_latex(node.payload), _at_least(PRODUCT, parts[0]), [text for text, _ in parts[1:]]
+    letter, step = opened(node)
+    bound, body, ends = variable_latex(letter), _at_least(PRODUCT, parts[0]), [text for text, _ in parts[1:]]
     match node.op:
         case "sum":
             return rf"\sum\limits_{{{bound} = {ends[0]}}}^{{{ends[1]}}} {body}", SUM
@@ -163,8 +177,7 @@ def _binder(node: Node, parts: list[Printed]) -> Printed:
             return rf"\int_{{{ends[0]}}}^{{{ends[1]}}} {body} \, d{bound}", PRODUCT
         case "limit":
             return rf"\lim\limits_{{{bound} \to \infty}} {body}", SUM
-    step = node.args[0]
-    is_named = step.op == "named" and "#" not in step.payload and [a.payload for a in step.args[1:]] == [node.payload]
+    is_named = step.op == "named" and "#" not in step.payload and [a.payload for a in step.args[1:]] == [letter]
     name = step.payload if is_named else _fenced(rf"{bound} \mapsto {parts[0][0]}")
     return rf"{{{name}}}^{{\circ {_at_least(ATOM, parts[2])}}}{_fenced(ends[0])}", POWER
 

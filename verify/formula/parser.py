@@ -8,17 +8,29 @@ from itertools import pairwise
 from typing import NoReturn, TypeVar
 
 from verify.errors import InputError
-from verify.formula.constants import rational_value, read_decimal
-from verify.formula.functions import And, Piecewise, oo, where
+from verify.formula.functions import Piecewise, read_decimal
+from verify.formula.text import (
+    CHOICE,
+    COMPARISON,
+    COMPARISONS,
+    CONJUNCTION,
+    DISJUNCTION,
+    IMPLICATION,
+    NEGATION,
+    POWER,
+    PRODUCT,
+    SIGN,
+    SUM,
+)
 from verify.formula.tokens import Token, error_at, tokenize
-from verify.formula.tree import Expr, Node, Statement, apply, connect, fold, number, relation, variable
 from verify.formula.vocabulary import CONNECTIVE_FUNCTIONS, CONSTANTS, FUNCTIONS, INFINITIES, RELATION_FUNCTIONS
+from verify.kernel.terms.building import And, oo, where
+from verify.kernel.terms.rationals import rational_value
+from verify.kernel.terms.tree import Expr, Node, Statement, apply, connect, fold, number, relation, variable
 from verify.limits import FORMULA_DEPTH, FORMULA_NESTING, FORMULA_SIZE
 
 N = TypeVar("N", bound=Node)
 
-CHOICE, IMPLICATION, DISJUNCTION, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER = range(10)
-COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
 _LEVELS = {
     "if": CHOICE,

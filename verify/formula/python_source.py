@@ -39,8 +39,8 @@ def stating_a_claim() -> Iterator[None]:
         _in_claim.reset(token)
 
 
-def is_ours(frame: FrameType, package: str = "verify") -> bool:
-    return f"{frame.f_globals.get('__name__')}.".startswith(f"{package}.")
+def is_ours(frame: FrameType, packages: str | tuple[str, ...] = "verify.") -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(packages)
 
 
 def typed_decimal(value: float, frame: FrameType) -> Fraction:
@@ -49,7 +49,7 @@ def typed_decimal(value: float, frame: FrameType) -> Fraction:
     advice = 'write the exact value, such as Rational(1, 3) or Rational("1e-20")'
     if len(decimal.normalize().as_tuple().digits) > _SHORT_DECIMAL_DIGITS:
         raise InputError(f"{decimal} is a rounded float; {advice}")
-    while frame.f_back is not None and is_ours(frame, "verify.formula"):
+    while frame.f_back is not None and is_ours(frame, ("verify.formula", "verify.kernel.terms")):
         frame = frame.f_back
     if not is_ours(frame):
         origins = [(node, pair[1]) for node, pair in _origins(value, frame) if pair is not None and pair[0] == value]

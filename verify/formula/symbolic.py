@@ -10,22 +10,13 @@ from typing import Any
 import sympy
 
 from verify.errors import InputError
-from verify.formula.functions import FALSE, TRUE, E, Piecewise, oo, pi
-from verify.formula.rewriting import plain
-from verify.formula.tree import (
-    CONNECTIVES,
-    RELATIONS,
-    UNARY_FUNCTIONS,
-    Node,
-    apply,
-    as_expr,
-    connect,
-    fold,
-    number,
-    relation,
-    variable,
-)
+from verify.formula.functions import Piecewise
+from verify.formula.text import shown_args
 from verify.formula.vocabulary import FUNCTIONS
+from verify.kernel.terms.building import FALSE, TRUE, E, oo, pi
+from verify.kernel.terms.rewriting import opened, plain
+from verify.kernel.terms.sorts import CONNECTIVES, RELATIONS
+from verify.kernel.terms.tree import UNARY_FUNCTIONS, Node, apply, as_expr, connect, fold, number, relation, variable
 
 _SPELLINGS = {"abs": "Abs", "ceil": "ceiling", **{op: op.title() for op in ("min", "max", *RELATIONS, *CONNECTIVES)}}
 _TO_SYMPY: dict[str, Callable[..., Any]] = {
@@ -50,6 +41,9 @@ def to_sympy(root: Node, symbols: Mapping[str, Any] | None = None) -> Any:
     def symbol(name: str) -> Any:
         return (symbols or {}).get(name, sympy.Symbol(name, real=True))
 
+    def bound(binder: Node) -> Any:
+        return symbol(opened(binder)[0])
+
     def combine(node: Node, args: list[Any]) -> Any:
         if node in _CONSTANTS:
             return _CONSTANTS[node]
@@ -59,14 +53,14 @@ def to_sympy(root: Node, symbols: Mapping[str, Any] | None = None) -> Any:
             case "variable":
                 return symbol(node.payload)
             case "sum":  # SymPy negates a sum that runs backwards, where ours is empty
-                return sympy.Sum(args[0], (symbol(node.payload), args[1], sympy.Max(args[2], args[1] - 1)))
+                return sympy.Sum(args[0], (bound(node), args[1], sympy.Max(args[2], args[1] - 1)))
             case "integral":
-                return sympy.Integral(args[0], (symbol(node.payload), *args[1:]))
+                return sympy.Integral(args[0], (bound(node), *args[1:]))
             case "iterate" | "limit" | "enclosed":
                 raise InputError(f"{node} has no SymPy form")
         return _TO_SYMPY[node.op](*args)
 
-    return fold(plain(root), combine)
+    return fold(plain(root), combine, shown_args)
 
 
 def from_sympy(expression: Any) -> Any:

@@ -3,22 +3,14 @@
 import re
 from fractions import Fraction
 
-from verify.formula.constants import integer_text
-from verify.formula.parser import (
-    CHOICE,
-    COMPARISON,
-    COMPARISONS,
-    CONJUNCTION,
-    DISJUNCTION,
-    IMPLICATION,
-    NEGATION,
-    POWER,
-    PRODUCT,
-    SIGN,
-    SUM,
-)
-from verify.formula.tree import Node, fold
+from flint import fmpz
 
+from verify.kernel.terms.rewriting import opened
+from verify.kernel.terms.sorts import BINDERS
+from verify.kernel.terms.tree import Node, fold
+
+CHOICE, IMPLICATION, DISJUNCTION, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER = range(10)
+COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
 ATOM = POWER + 1
 Printed = tuple[str, int]  # the text, and how tightly it binds
 
@@ -64,6 +56,9 @@ def to_text(root: Node) -> str:
 
 
 def shown_args(node: Node) -> tuple[Node, ...]:
+    """A binder shows its body in terms of its letter, and a name shows its arguments."""
+    if node.op in BINDERS:
+        return opened(node)[1], *node.args[1:]
     return node.args[1:] if node.op == "named" else node.args
 
 
@@ -114,9 +109,9 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
         case "named":
             return place_arguments(latex_as_text(re.sub(r"\{(#\d)\}", r"[\1]", node.payload)), texts), ATOM
         case "enclosed":
-            return latex_as_text(node.payload[0]), ATOM
+            return latex_as_text(node.payload.latex), ATOM
         case "iterate" | "sum" | "integral" | "limit":
-            return f"{node.op}({node.payload} -> {', '.join(texts)})", ATOM
+            return f"{node.op}({opened(node)[0]} -> {', '.join(texts)})", ATOM
     return f"{node.op}({', '.join(texts)})", ATOM
 
 
@@ -124,3 +119,7 @@ def _number(value: Fraction) -> Printed:
     if value.denominator == 1:
         return integer_text(value.numerator), ATOM if value >= 0 else SIGN
     return f"{integer_text(value.numerator)}/{integer_text(value.denominator)}", PRODUCT
+
+
+def integer_text(value: int) -> str:
+    return str(fmpz(value))  # Python's own str stops at 4,300 digits

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from verify.formula.functions import (
+from verify.formula.functions import Max, Min
+from verify.kernel.terms.building import (
     FALSE,
     TRUE,
     And,
     E,
     Eq,
     Implies,
-    Max,
-    Min,
     Ne,
     Not,
     Or,
@@ -26,7 +25,7 @@ from verify.formula.functions import (
     sinh,
     where,
 )
-from verify.formula.tree import UNARY_FUNCTIONS, Expr, ExprLike, Node, apply
+from verify.kernel.terms.tree import UNARY_FUNCTIONS, Expr, ExprLike, Node, apply
 
 CONSTANTS: dict[str, Node] = {"pi": pi, "Pi": pi, "PI": pi, "e": E, "E": E, "True": TRUE, "False": FALSE}
 INFINITIES = ("oo", "inf", "infinity", "Inf", "Infinity", "infty")

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from flint import acb, arb
 
-from verify.arithmetic import Enclosure, bits_for, exact, precision
+from verify.arithmetic import Enclosure, bits_for, precision
 from verify.errors import InputError
 from verify.formula import ExprLike, Interval, as_expr, parse, pi
 from verify.fourier.decomposition import Decomposition, Recipe, decomposition, require_class
@@ -24,6 +24,7 @@ from verify.fourier.sign import sign_network
 from verify.fourier.sign_errors import sign_norm
 from verify.fourier.transition import transition
 from verify.fourier.wave_rows import hermite_neurons
+from verify.kernel import algebra
 from verify.limits import DEPTH, DIGITS, SMOOTHNESS, WIDTH, Limit
 from verify.measure.extremes import measure_above
 from verify.measure.model import Model
@@ -212,7 +213,7 @@ class Construction:
 
 def _level(threshold: ExprLike | str) -> arb:
     level = parse(threshold, []) if isinstance(threshold, str) else as_expr(threshold)
-    if exact.sign(level) != 1:
+    if algebra.sign(level) != 1:
         raise InputError(f"the threshold is {threshold}; it must be positive")
     return value_at(level, arb(0))
 
@@ -259,5 +260,5 @@ def truncated_series(target: TargetLike, W: int, *, on: Interval | str | None = 
 
 
 def _is_sign(target: Target) -> bool:
-    values = [exact.rational_value(piece.formula) for piece in target.pieces]
+    values = [algebra.rational_value(piece.formula) for piece in target.pieces]
     return values == [-1, 1] and target.break_points[0].compare(Point(target.centre)) == 0

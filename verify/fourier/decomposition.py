@@ -11,12 +11,12 @@ from functools import lru_cache, partial
 from flint import arb, arb_poly, fmpq
 
 from verify.arithmetic import precision
-from verify.caching import cached_property
 from verify.errors import InputError, NotReached
 from verify.fourier.chain_rule import jump_balls
 from verify.fourier.hermite import hermite_balls
 from verify.fourier.transition import transition
 from verify.fourier.wave_rows import mode_waves
+from verify.kernel.caching import cached_property
 from verify.measure.approximation import approximate, differentiated, magnitude, model_of
 from verify.measure.model import Model
 from verify.measure.quantities import half_width

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from verify.caching import cached_property
+from verify.kernel.caching import cached_property
 from verify.measure import Model, Panel, Wave, apply_waves
 from verify.measure.model import check_panel_count
 from verify.measure.waves import majorant

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from verify.arithmetic import Arithmetic, Enclosure, evaluator
-from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import ONE, ZERO, Expr, ExprLike, as_expr, cos, sin, total, variable
 from verify.fourier.weights import WeightLike, as_weight, to_decimal, to_float
+from verify.kernel.caching import cached_property
 from verify.typed import typed
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import Any
 import sympy
 
 from verify.errors import InputError
-from verify.formula import as_expr, parse, symbols, to_sympy
+from verify.formula import as_expr, parse, symbols
+from verify.formula.symbolic import to_sympy
 from verify.fourier.chain_rule import chain_rule_formulas, chain_rule_values, inner_derivatives
 from verify.fourier.hermite import Mode, order_of, solve_hermite
 from verify.limits import SMOOTHNESS

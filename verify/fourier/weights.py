@@ -50,7 +50,7 @@ def _read(text: str) -> Fraction:
 def _estimate(weight: Expr, digits: int) -> Fraction:
     if weight.op == "number":
         return Fraction(weight.payload)
-    bounds = Enclosure(*weight.payload[1:]) if weight.op == "enclosed" else enclose(weight, digits=digits + 3)
+    bounds = Enclosure(*weight.payload.bounds) if weight.op == "enclosed" else enclose(weight, digits=digits + 3)
     return Fraction(0) if 0 in bounds else bounds.midpoint
 
 

@@ -10,9 +10,10 @@ from math import perm
 
 from flint import arb, arb_poly, ctx, fmpq
 
-from verify.arithmetic import Unresolved, ball, exact, hull, precision, to_fraction
+from verify.arithmetic import Unresolved, ball, hull, precision, to_fraction
 from verify.errors import InputError, NotReached
 from verify.formula import formal_derivative, number, to_fmpq
+from verify.kernel import algebra
 from verify.measure.model import MOST_PANELS, Model, Panel, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
 from verify.targets.growth import tamed
@@ -223,7 +224,7 @@ class _Frame:
         with precision(2 * bits):
             known = Fraction(-end.side) if point.exact in target.ends else None
             if known is None and point.exact is not None:
-                known = exact.rational_value((point.exact - target.centre) / target.half_width)
+                known = algebra.rational_value((point.exact - target.centre) / target.half_width)
             if known is not None:
                 return ball(known), to_fmpq(known)
             place = (point.ball(2 * bits) - self._centre.ball(2 * bits)) / self._half.ball(2 * bits)

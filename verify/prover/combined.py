@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.formula import BINDERS, Statement, plain, postorder
+from verify.kernel.numbers.ranges import KINKS
+from verify.kernel.rules.goals import Box
 from verify.prover.checker.certificate import certificate_of
-from verify.prover.checker.goals import Box
-from verify.prover.checker.ranges import KINKS
 from verify.prover.decision import confirm, decide, require_domains
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict

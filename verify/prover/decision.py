@@ -10,18 +10,18 @@ from contextlib import suppress
 from verify.arithmetic import Undefined, Unresolved, require_nonempty
 from verify.errors import InputError
 from verify.formula import BINDERS, Expr, Interval, Statement, plain, postorder, substitute
+from verify.kernel.rules import statement_rules
+from verify.kernel.rules.goals import Box, Claim, Goal, Rejected, claim_of
 from verify.prover import explanation
-from verify.prover.checker import claim_rules
+from verify.prover.boxes.engine import Exhausted, Fails, OutOfTime, Search, Step, Stuck, listed
+from verify.prover.boxes.integers import count
+from verify.prover.boxes.points import Point, inner_point
+from verify.prover.boxes.refutation import along_lines, at_landmarks
+from verify.prover.boxes.strategy import strategy
 from verify.prover.checker.certificate import certificate_of, check_proof, check_refutation
-from verify.prover.checker.goals import Box, Claim, Goal, Rejected, claim_of
 from verify.prover.checker.steps import written
 from verify.prover.checker.witnesses import conditions_of, failure_at
 from verify.prover.outcome import Outcome, Root
-from verify.prover.search.engine import Exhausted, Fails, OutOfTime, Search, Step, Stuck, listed
-from verify.prover.search.integers import count
-from verify.prover.search.points import Point, inner_point
-from verify.prover.search.refutation import along_lines, at_landmarks
-from verify.prover.search.strategy import strategy
 from verify.verdict import Verdict
 
 _DEEPEST = 6
@@ -66,7 +66,7 @@ def _refutation(statement: Statement, domains: Box, point: Point, root: Root | N
         with suppress(Stuck, Fails, Exhausted, InputError, Rejected):
             claim = failure_at(statement, domains, point, condition, root)
             step = _by_evaluation(claim) or Step(
-                claim_rules.clauses, {}, [search.prove(goal, depth) for goal in claim_rules.clauses(claim)]
+                statement_rules.clauses, {}, [search.prove(goal, depth) for goal in statement_rules.clauses(claim)]
             )
             evidence = {"witness": written(point), "undefined": condition, "steps": listed(step)}
             if root is not None:
@@ -86,8 +86,8 @@ def _ways_to_fail(statement: Statement, point: Point) -> Iterator[int | None]:
 def _by_evaluation(claim: Claim) -> Step | None:
     for bits in () if claim.domains else (128, 1024):
         with suppress(Rejected):
-            claim_rules.evaluate(claim, bits=bits)
-            return Step(claim_rules.evaluate, {"bits": bits})
+            statement_rules.evaluate(claim, bits=bits)
+            return Step(statement_rules.evaluate, {"bits": bits})
     return None
 
 
@@ -124,15 +124,17 @@ class _Decision:
         if step := _by_evaluation(claim):
             return step
         for name in _counting_variables(claim):
-            cases = zip(claim_rules.whole_values(claim.box[name]), claim_rules.instances(claim, name=name), strict=True)
+            cases = zip(
+                statement_rules.whole_values(claim.box[name]), statement_rules.instances(claim, name=name), strict=True
+            )
             steps = [self._prove(case, {**fixed, name: value}) for value, case in cases]
-            return Step(claim_rules.instances, {"name": name}, steps)
+            return Step(statement_rules.instances, {"name": name}, steps)
         try:
-            goals = claim_rules.clauses(claim)
+            goals = statement_rules.clauses(claim)
         except (InputError, Rejected):
             self._offer(fixed)
             raise
-        return Step(claim_rules.clauses, {}, self._prove_all(goals, fixed))
+        return Step(statement_rules.clauses, {}, self._prove_all(goals, fixed))
 
     def _prove_all(self, goals: list[Goal], fixed: Point) -> list[Step]:
         proved: dict[Goal, Step] = {}

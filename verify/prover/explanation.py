@@ -9,20 +9,20 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, decimal_text, enclose, evaluate
-from verify.arithmetic.exact import holds, is_zero, simplify
 from verify.errors import InputError, NotReached
 from verify.formula import BINDERS, RELATIONS, Expr, Statement, closed, postorder, substitute
+from verify.kernel.algebra import holds, is_zero, simplify
+from verify.kernel.numbers.ranges import fraction_of
+from verify.kernel.rules.boxes.numeric_rules import end_of
+from verify.kernel.rules.goals import Claim, Goal
 from verify.prover.checker.certificate import Certificate, witness_of
-from verify.prover.checker.goals import Claim, Goal
-from verify.prover.checker.numeric_rules import end_of
-from verify.prover.checker.ranges import fraction_of
 from verify.prover.checker.steps import Checked
 from verify.prover.checker.witnesses import conditions_of
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 
 if TYPE_CHECKING:
-    from verify.prover.search.engine import Stuck
+    from verify.prover.boxes.engine import Stuck
 
 _MOST_LINES, _WIDEST = 9, 80
 _SIDE_DIGITS = (20, 60, 200, 1000)

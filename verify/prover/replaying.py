@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from verify.kernel.rules.goals import Rejected, require
 from verify.prover import explanation
 from verify.prover.checker.certificate import Certificate, check_proof, check_refutation, subject_of
-from verify.prover.checker.goals import Rejected, require
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 

@@ -9,8 +9,8 @@ from fractions import Fraction
 from itertools import count
 
 from verify.arithmetic import decimal_text
-from verify.caching import cached_property
 from verify.formula import to_fmpq
+from verify.kernel.caching import cached_property
 from verify.relu.circuit import network_of
 from verify.relu.gates import Value, affine, gated_by_minimum, gated_by_product, in_pairs, product_error, ramp, total
 from verify.relu.geometry.planes import Plane

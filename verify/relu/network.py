@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Max, as_expr, to_fmpq, total
+from verify.kernel.caching import cached_property
 from verify.limits import Limit
 from verify.relu.geometry.planes import read_rational
 from verify.relu.geometry.surds import as_fraction

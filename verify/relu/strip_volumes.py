@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verify.caching import cached_property
+from verify.kernel.caching import cached_property
 from verify.limits import DIGITS
 from verify.relu.geometry.arrangement import Arrangement, read_delta
 from verify.relu.geometry.planes import PlaneLike

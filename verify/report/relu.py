@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.arithmetic import Doubles, evaluate
+from verify.arithmetic import evaluate
+from verify.arithmetic.doubles import Doubles
 from verify.claims.exhibits import Curve, Figure, Panel
 from verify.errors import InputError
 from verify.relu import Arrangement, EnclosedStrips, Glued, Strips

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.arithmetic import Enclosure
-from verify.caching import cached_property
 from verify.claims.exhibits import Figure, Table
+from verify.kernel.caching import cached_property
 from verify.measure import Exponent
 from verify.studies.cells import TERM_DIGITS, Cell, Parameter, Row
 from verify.studies.figures import study_figures

@@ -8,9 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from verify.caching import cached_property
 from verify.errors import InputError
 from verify.files import overwrite, read_versioned
+from verify.kernel.caching import cached_property
 from verify.studies.cells import Cell, Row
 from verify.targets import Target
 

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 from flint import arb
 
-from verify.arithmetic import Enclosure, exact
+from verify.arithmetic import Enclosure
 from verify.formula import ZERO, Expr, acos, acosh, apply, asin, atan, log, number, pi, sqrt
+from verify.kernel import algebra
 from verify.targets.points import Point
 from verify.targets.taylor import FAILURES, X, nearest_integer, value_at
 
@@ -30,7 +31,7 @@ def solved(equation: Expr, root: arb) -> Expr | None:
             fitting = [option for option in options if value_at(option, root).overlaps(value_at(part, root))]
             if len(fitting) != 1:
                 return None
-            value = exact.simplify(fitting[0])
+            value = algebra.simplify(fitting[0])
     except FAILURES:
         return None
     return value
@@ -40,7 +41,7 @@ def guessed(equation: Expr, within: Enclosure) -> Point | None:
     """The simplest fraction or fraction of pi in the interval, if it is exactly a root."""
     for unit, size in ((number(1), arb(1)), (pi, arb.pi())):
         scaled = Enclosure.from_arb(within.to_arb() / size)
-        guess = exact.simplify(number(simplest_fraction(scaled.lower, scaled.upper)) * unit)
+        guess = algebra.simplify(number(simplest_fraction(scaled.lower, scaled.upper)) * unit)
         place = Enclosure.from_arb(value_at(guess, size))
         if place.lower in within and place.upper in within and Point(guess).is_zero_of(equation):
             return Point(guess, equation)
@@ -94,7 +95,7 @@ def _undo_binary(part: Expr, value: Expr) -> list[Expr]:
 
 
 def _quadratic_roots(formula: Expr) -> list[Expr]:
-    coefficients = exact.coefficients(formula, "x") or []
+    coefficients = algebra.coefficients(formula, "x") or []
     if len(coefficients) != 3:
         return [-coefficients[0] / coefficients[1]] if len(coefficients) == 2 else []
     c, b, a = coefficients

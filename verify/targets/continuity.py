@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from flint import arb, ctx
 
-from verify.arithmetic import Unresolved, exact, precision
+from verify.arithmetic import Unresolved, precision
 from verify.errors import InputError
 from verify.formula import ZERO, Expr, formal_derivative, total
+from verify.kernel import algebra
 from verify.targets.one_sided import End
 from verify.targets.taylor import FAILURES, X, is_analytic
 
@@ -68,13 +69,13 @@ def _difference(before: End, after: End) -> End:
     difference = replace(after, formula=before.formula - after.formula)
     if difference.is_regular():
         with suppress(*FAILURES):
-            return replace(after, formula=exact.simplify(difference.formula))
+            return replace(after, formula=algebra.simplify(difference.formula))
     return difference
 
 
 def _vanishes(gap: End, order: int) -> bool:
     """Whether a meromorphic formula has a zero of more than this order. Factors spare most of the differentiation."""
-    content, factors = exact.factor(gap.formula)
+    content, factors = algebra.factor(gap.formula)
     parts = [(replace(gap, formula=factor), power) for factor, power in factors]
     if not all(part.is_regular() for part, _ in parts):
         return False
@@ -101,7 +102,7 @@ def _is_meromorphic(node: Expr, end: End) -> bool:
     """Whether it is a quotient of functions that are analytic at the point, as sin(x)/x is."""
     if replace(end, formula=node).is_regular():
         return True
-    exponent = exact.rational_value(node.args[1]) if node.op == "pow" else None
+    exponent = algebra.rational_value(node.args[1]) if node.op == "pow" else None
     is_rational = node.op in (*_RING, "div") or (exponent is not None and exponent.denominator == 1)
     return is_rational and all(_is_meromorphic(arg, end) for arg in node.args)
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from flint import arb
 
-from verify.arithmetic import Unresolved, exact
+from verify.arithmetic import Unresolved
 from verify.formula import ONE, ZERO, Expr, exp, log, postorder
+from verify.kernel import algebra
 from verify.targets.taylor import FAILURES, value_at
 
 Rises = Callable[[Expr], bool]  # whether a formula tends to +oo; a wrong answer costs only the germ
@@ -92,10 +93,10 @@ def _of_tame(node: Expr, rises: Rises) -> Factored:
 def _of_growing(node: Expr, parts: list[Factored], rises: Rises) -> Factored:
     (f, u), (g, v), settled = parts[0], parts[-1], partial(_settled, rises)
     match node.op:
-        case "add" | "sub" if rises(exact.simplify(v - u)):
-            return Factored(node.with_args(f * exp(exact.simplify(u - v)), g), v)
+        case "add" | "sub" if rises(algebra.simplify(v - u)):
+            return Factored(node.with_args(f * exp(algebra.simplify(u - v)), g), v)
         case "add" | "sub":
-            return Factored(node.with_args(f, g * exp(exact.simplify(v - u))), u)
+            return Factored(node.with_args(f, g * exp(algebra.simplify(v - u))), u)
         case "mul" | "div":
             return settled(node.with_args(f, g), u + v if node.op == "mul" else u - v)
         case "pow" if not node.args[1].variables:
@@ -108,5 +109,5 @@ def _of_growing(node: Expr, parts: list[Factored], rises: Rises) -> Factored:
 
 
 def _settled(rises: Rises, factor: Expr, growth: Expr) -> Factored:
-    growth = exact.simplify(growth)
+    growth = algebra.simplify(growth)
     return Factored(factor, growth) if rises(growth) else Factored(factor * exp(growth))

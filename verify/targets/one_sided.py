@@ -7,9 +7,10 @@ from math import ceil
 
 from flint import arb, ctx
 
-from verify.arithmetic import Unresolved, exact, hull, precision
+from verify.arithmetic import Unresolved, hull, precision
 from verify.errors import InputError
 from verify.formula import ZERO, Expr, asin, atan, cos, exp, formal_derivative, log, pi, postorder, sin, sqrt
+from verify.kernel import algebra
 from verify.targets.germs import Germ
 from verify.targets.growth import factored
 from verify.targets.points import Point
@@ -161,7 +162,7 @@ class _Expansion:
     def _uncancelled(self, node: Expr, germ: Germ) -> Germ:
         """Poles that seem to cancel, as in coth(3x) - 1/(3x), are put over one denominator, where zeros are exact."""
         if germ.valuation < 0 and germ.terms and germ.terms[Fraction(germ.valuation)].contains(0):
-            top, bottom = exact.as_fraction(node)
+            top, bottom = algebra.as_fraction(node)
             if bottom.variables:
                 return self.of(top / bottom)
         return germ
@@ -169,7 +170,7 @@ class _Expansion:
     def _power(self, base: Expr, exponent: Expr) -> Germ:
         if exponent.variables:
             return self.of(exp(exponent * log(base)))
-        u, rational = self._known[base], exact.rational_value(exponent)
+        u, rational = self._known[base], algebra.rational_value(exponent)
         if rational is None:
             return u.irrational_power(exponent, value_at(exponent, self._centre))
         return u.whole_power(int(rational)) if rational.denominator == 1 else u.power(rational)

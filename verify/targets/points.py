@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from flint import arb
 
-from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, exact, precision, to_fraction
-from verify.caching import cached_property
+from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, precision, to_fraction
 from verify.errors import InputError
 from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitute
+from verify.kernel import algebra
+from verify.kernel.caching import cached_property
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
 
 MOST_BITS = 2**14
@@ -50,7 +51,7 @@ class Point:
             one, two = self.ball(bits), other.ball(bits)
             if not one.overlaps(two):
                 return 1 if one > two else -1
-            order = None if self.exact is None or other.exact is None else exact.sign(self.exact - other.exact)
+            order = None if self.exact is None or other.exact is None else algebra.sign(self.exact - other.exact)
             if order is not None:
                 return order
         raise InputError(f"cannot tell whether the points {self} and {other} are the same; write them alike")
@@ -60,7 +61,7 @@ class Point:
         if self.equation is not None and self.equation in vanishing_factors(formula):
             return True
         try:
-            return self.exact is not None and exact.sign(substitute(formula, {"x": self.exact})) == 0
+            return self.exact is not None and algebra.sign(substitute(formula, {"x": self.exact})) == 0
         except FAILURES:
             return False
 
@@ -123,7 +124,7 @@ def vanishing_factors(formula: Expr) -> tuple[Expr, ...]:
     if formula.op == "mul":
         parts = formula.args
     else:
-        parts = tuple(part for part, power in exact.factor(formula)[1] if power > 0)
+        parts = tuple(part for part, power in algebra.factor(formula)[1] if power > 0)
         if formula in parts:
             return (_half_angle(formula),)
     return tuple(dict.fromkeys(factor for part in parts for factor in vanishing_factors(part)))
@@ -141,7 +142,7 @@ def _half_angle(factor: Expr) -> Expr:
 def _is_power_of_base(power: Expr) -> bool:
     """Whether the power is 0 where its base is, as it is unless the exponent may be 0 there."""
     exponent = power.args[1]
-    return not exponent.variables and exact.sign(exponent) == 1
+    return not exponent.variables and algebra.sign(exponent) == 1
 
 
 @lru_cache(maxsize=8192)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from verify.arithmetic import Undefined, Unresolved, ball, exact, precision
-from verify.arithmetic.base import ORDERINGS
+from verify.arithmetic import Undefined, Unresolved, ball, precision
 from verify.errors import InputError
 from verify.formula import BINDERS, RELATIONS, UNDEFINED, ZERO, Expr, Node, Statement, cos, number
+from verify.kernel import algebra
+from verify.kernel.numbers.arithmetic import ORDERINGS
 from verify.targets.one_sided import End
 from verify.targets.points import MOST_BITS, Point, Span
 from verify.targets.taylor import is_analytic, log2, nearest_integer, value_at
@@ -117,7 +118,7 @@ class _Resolver:
 
     def _power(self, node: Expr) -> Expr:
         base, exponent = node.args
-        known = exact.rational_value(exponent)
+        known = algebra.rational_value(exponent)
         if known is not None and known.denominator == 1:
             if known < 0:
                 self._require(base, (-1, 1), "a division by zero")

@@ -9,10 +9,11 @@ from typing import Any, TypeAlias
 
 from flint import arb
 
-from verify.arithmetic import evaluate, exact, precision, require_nonempty
-from verify.caching import cached_property
+from verify.arithmetic import evaluate, precision, require_nonempty
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Interval, as_expr, closed, parse, parse_domain, parse_interval, plain
+from verify.kernel import algebra
+from verify.kernel.caching import cached_property
 from verify.targets.continuity import agree, possible_order
 from verify.targets.one_sided import End
 from verify.targets.points import Point, Span
@@ -46,11 +47,11 @@ class Target:
 
     @cached_property
     def centre(self) -> Expr:
-        return exact.simplify((self.ends[0] + self.ends[1]) / 2)
+        return algebra.simplify((self.ends[0] + self.ends[1]) / 2)
 
     @cached_property
     def half_width(self) -> Expr:
-        return exact.simplify((self.ends[1] - self.ends[0]) / 2)
+        return algebra.simplify((self.ends[1] - self.ends[0]) / 2)
 
     @property
     def break_points(self) -> tuple[Point, ...]:
@@ -81,7 +82,7 @@ class Target:
         """The formula as written, in doubles. NaN marks a point where that is undefined, such as 0 for sin(x)/x."""
         import numpy as np
 
-        from verify.arithmetic import Doubles
+        from verify.arithmetic.doubles import Doubles
 
         return evaluate(self.formula, Doubles(), {"x": points}) + np.zeros(np.shape(points))
 

@@ -6,9 +6,10 @@ from itertools import product
 
 from flint import arb, arb_poly
 
-from verify.arithmetic import Enclosure, Unresolved, ball, decimal_text, exact, precision, to_fraction
+from verify.arithmetic import Enclosure, Unresolved, ball, decimal_text, precision, to_fraction
 from verify.errors import InputError
 from verify.formula import Expr, closed, formal_derivative
+from verify.kernel import algebra
 from verify.limits import Limit
 from verify.targets.closed_forms import guessed, solved
 from verify.targets.one_sided import End
@@ -29,7 +30,7 @@ def sample_sign(formula: Expr, span: Span) -> int:
     for extra, share in product((0, 512, 8192), _SHARES):
         if sign := _sign_at(formula, span.inner.lower + share * span.inner.width, span.bits + extra):
             return sign
-        if exact.is_zero(formula, {"x": closed(span.inner.lower, span.inner.upper)}):
+        if algebra.is_zero(formula, {"x": closed(span.inner.lower, span.inner.upper)}):
             return 0
     raise InputError(f"cannot tell whether {formula} is zero between x = {span.left} and {span.right}; simplify it")
 
@@ -61,11 +62,11 @@ def _sign_at(formula: Expr, x: Fraction, bits: int) -> int | None:
 
 
 def _zeros_of_factor(factor: Expr, span: Span) -> list[Point]:
-    coefficients = exact.coefficients(factor, "x") or []
-    if len(coefficients) == 2 and exact.sign(coefficients[1]):
-        root = Point(exact.simplify(-coefficients[0] / coefficients[1]), factor)
+    coefficients = algebra.coefficients(factor, "x") or []
+    if len(coefficients) == 2 and algebra.sign(coefficients[1]):
+        root = Point(algebra.simplify(-coefficients[0] / coefficients[1]), factor)
         return [root] if span.left.compare(root) < 0 < span.right.compare(root) else []
-    if _keeps_sign(factor, span.closure()) or 0 not in exact.known_sign(factor, {}):
+    if _keeps_sign(factor, span.closure()) or 0 not in algebra.known_sign(factor, {}):
         return []
     found: list[Point] = []
     for zero in _isolate(factor, span):

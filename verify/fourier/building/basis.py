@@ -11,7 +11,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.caching import cached_property
 from verify.formula import ZERO
 from verify.fourier.building.levelling import wave_columns
 from verify.fourier.building.staircase import Staircase
@@ -19,6 +18,7 @@ from verify.fourier.doubles import Array
 from verify.fourier.network import FourierNetwork, Layer, Neuron
 from verify.fourier.rescaling import scaled
 from verify.fourier.weights import WeightLike, as_weight
+from verify.kernel.caching import cached_property
 
 CARRIER_FREQUENCY = 0.25
 

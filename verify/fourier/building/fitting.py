@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from verify.caching import cached_property
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.least_squares import Solution, solve
 from verify.fourier.building.sampling import Sampler
 from verify.fourier.doubles import Array
 from verify.fourier.network import FourierNetwork
+from verify.kernel.caching import cached_property
 
 FITS_BELOW = 0.9  # the misfit allowed, which leaves part of the tolerance to the transitions
 _AIM, _ACCEPT, _GIVE = 0.85, 0.95, 0.01  # parts of the overshoot allowed; a peak can fall between two points

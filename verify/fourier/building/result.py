@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic import Enclosure
-from verify.caching import cached_property
 from verify.errors import NotReached
 from verify.files import PathLike
 from verify.fourier.building.overshoot import relative_to_range
 from verify.fourier.building.rounding import Rounding, rounding_error
 from verify.fourier.network import FourierNetwork
 from verify.fourier.storage import save_network
+from verify.kernel.caching import cached_property
 from verify.targets import Target
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from flint import arb, arb_poly
 
 from verify.arithmetic import ball
-from verify.caching import cached_property
 from verify.fourier.doubles import Array
+from verify.kernel.caching import cached_property
 
 _NODES_PER_RADIAN = 1.25
 

@@ -14,13 +14,13 @@ from typing import Self
 
 import numpy as np
 
-from verify.caching import cached_property
 from verify.errors import InputError
 from verify.formula import pi
 from verify.fourier.building.levelling import crossings, levelling_layers, slopes_at
 from verify.fourier.doubles import Array
 from verify.fourier.network import FourierNetwork, Layer, Neuron
 from verify.fourier.sign import SIGN_STEP_LAYER
+from verify.kernel.caching import cached_property
 from verify.limits import Limit
 
 JUMPS = Limit("the number of jumps and kinks", 200)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from verify.caching import cached_property
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.training.band import TURN, Band
@@ -15,6 +14,7 @@ from verify.fourier.training.condensing import RESOLVED_ANGLE, condensed
 from verify.fourier.training.ramps import Ramp
 from verify.fourier.training.ridge import likeliest_ridge
 from verify.fourier.training.samples import Floats, Samples
+from verify.kernel.caching import cached_property
 
 ROUNDING = 2e-15  # the error that doubles leave, as a share of the values that the last layer adds up
 TRANSITION_SLACK = 0.003  # straying this far inside a transition counts like one sample that is off by the noise

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from verify.caching import cached_property
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.network import FourierNetwork, Layer
 from verify.fourier.sign import SIGN_STEP_LAYER
 from verify.fourier.training.samples import Floats, Samples
+from verify.kernel.caching import cached_property
 
 MOST_CENTRES, SEPARATION, LEAST_PEAK = 6, 0.08, 0.3
 MOST_STEPS = 16

@@ -11,7 +11,7 @@ from typing import Any
 from verify.arithmetic import require_nonempty
 from verify.errors import InputError
 from verify.formula import Statement, as_domains, parse, parse_statement, plain, to_text
-from verify.prover.checker.goals import Box, Claim, Rejected, claim_of, require
+from verify.kernel.rules.goals import Box, Claim, Rejected, claim_of, require
 from verify.prover.checker.steps import Checked, check_steps, written
 from verify.prover.checker.witnesses import failure_at
 from verify.prover.outcome import FORMAT, VERSION, Root

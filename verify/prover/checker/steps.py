@@ -10,13 +10,14 @@ from flint import fmpq
 
 from verify.errors import InputError
 from verify.formula import Expr, Interval, from_fmpq, parse, parse_interval, to_fmpq, to_text
-from verify.prover.checker import algebra_rules, calculus_rules, case_rules, claim_rules, numeric_rules
-from verify.prover.checker.goals import Claim, Goal, Rejected, require
+from verify.kernel.rules import statement_rules
+from verify.kernel.rules.boxes import algebra_rules, calculus_rules, case_rules, numeric_rules
+from verify.kernel.rules.goals import Claim, Goal, Rejected, require
 
 Rule = Callable[..., Sequence[Goal | Claim]]
 MOST_BITS, MOST_ORDER = 2**16, 128
 
-_CLAIM_RULES: list[Rule] = [claim_rules.evaluate, claim_rules.instances, claim_rules.clauses]
+_CLAIM_RULES: list[Rule] = [statement_rules.evaluate, statement_rules.instances, statement_rules.clauses]
 _GOAL_RULES: list[Rule] = [
     *(numeric_rules.cover, numeric_rules.end, numeric_rules.minimum),
     *(calculus_rules.monotone, calculus_rules.tangent, calculus_rules.concave),

@@ -19,9 +19,9 @@ from verify.formula import (
     side_conditions,
     substitute,
 )
-from verify.prover.checker.claim_rules import written_out
-from verify.prover.checker.goals import Box, Claim, claim_of, require
-from verify.prover.checker.ranges import KINKS
+from verify.kernel.numbers.ranges import KINKS
+from verify.kernel.rules.goals import Box, Claim, claim_of, require
+from verify.kernel.rules.statement_rules import written_out
 from verify.prover.outcome import Root
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Implies, Interval, Or, Statement, as_domains, as_expr, integers, substitute
-from verify.prover.deduction.context import Context
-from verify.prover.deduction.statements import Unproved
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.statements import Unproved
 
 if TYPE_CHECKING:
     from verify.prover.deduction.facts import Fact

@@ -1,14 +1,15 @@
 """Counterexamples to an argument's statement, each confirmed exactly or by enclosures."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
-from verify.arithmetic import Undefined, Unresolved, contains
-from verify.arithmetic.exact import holds
+from verify.arithmetic import Enclosure, Undefined, Unresolved, contains
 from verify.formula import Expr, Interval, Statement, number, postorder, substitute
-from verify.prover.deduction.enclosures import Enclosures, Estimates
+from verify.kernel.algebra import holds
+from verify.kernel.numbers.spans import Span
+from verify.kernel.rules.enclosures import Enclosures
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 
@@ -18,6 +19,14 @@ COARSE, FINE = (10, 40), (40, 160, 640)  # pieces of an integral
 _FAVOURITES = [Fraction(text) for text in ("1", "1/2", "2", "-1/2", "3", "1/10", "-2", "0", "9/10", "6", "-1")]
 _MOST_POINTS = 24
 _MOST_INTEGRATED = 4  # points
+
+
+class Estimates(Enclosures):
+    """Integrals by the midpoint rule, give or take a little. They suggest where to enclose."""
+
+    def _total(self, height: Callable[[Span], Span]) -> Span:
+        middles = (Span.of(k + Fraction(1, 2)) for k in range(self._pieces))
+        return sum(map(height, middles), Span.of(0)) * Span.of(Fraction(99, 100), Fraction(101, 100))
 
 
 def sample_points(domains: Mapping[str, Interval], suspects: Sequence[Mapping[str, Fraction]]) -> list[Point]:
@@ -49,7 +58,8 @@ def counterexample(
         integrated += "integral" in ops
         for count in pieces if "integral" in ops else pieces[:1]:
             if time.process_time() < deadline and (sides := Enclosures(count).failure(there)) is not None:
-                pair = (sides[0], sides[1]) if len(sides) == 2 else None
+                ends = [Enclosure(Fraction(side.lower), Fraction(side.upper)) for side in sides]
+                pair = (ends[0], ends[1]) if len(sides) == 2 else None
                 return Outcome(Verdict.REFUTED, "interval arithmetic", "violated", point, pair)
     return None
 

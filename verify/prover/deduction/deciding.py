@@ -11,16 +11,16 @@ from typing import Any
 from verify.arithmetic import require_nonempty
 from verify.errors import InputError
 from verify.formula import Eq, Expr, Interval, Not, Statement, plain, variable
-from verify.prover.checker.goals import Rejected
+from verify.kernel.rules.arguments.context import Context, Judge
+from verify.kernel.rules.goals import Rejected
+from verify.kernel.rules.linear.branch import Branch
+from verify.kernel.rules.statements import Unproved, binders_in, has_binder
 from verify.prover.deduction.arguments import Argument
-from verify.prover.deduction.branch import Branch
-from verify.prover.deduction.context import Context, Judge
 from verify.prover.deduction.counterexamples import COARSE, FINE, counterexample, sample_points
 from verify.prover.deduction.pieces import by_pieces
 from verify.prover.deduction.refutations import Proof, check_refutation
 from verify.prover.deduction.replay import unaided
 from verify.prover.deduction.search import Search, Stuck
-from verify.prover.deduction.statements import Unproved, binders_in, has_binder
 from verify.prover.outcome import Outcome
 from verify.verdict import Verdict
 

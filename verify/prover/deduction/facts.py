@@ -6,9 +6,9 @@ from typing import Any
 
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Interval, Statement, as_domains, as_expr, substitute, variable
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.statements import Unproved
 from verify.prover.deduction.arguments import Argument, Step, because, instantiate
-from verify.prover.deduction.context import Context
-from verify.prover.deduction.statements import Unproved
 
 
 @dataclass(frozen=True)

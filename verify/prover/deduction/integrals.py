@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 
-from verify.arithmetic.exact import is_zero
-from verify.arithmetic.exact.normal import is_infinite, operands
 from verify.errors import InputError
 from verify.formula import (
     RELATIONS,
@@ -28,6 +26,12 @@ from verify.formula import (
     total,
     variable,
 )
+from verify.kernel.algebra import is_zero
+from verify.kernel.algebra.normal import is_infinite, operands
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.arguments.definedness import derivative, require_continuous
+from verify.kernel.rules.statements import Unproved
+from verify.kernel.terms.rewriting import body_at, letter_of
 from verify.prover.deduction.arguments import (
     Argument,
     ReasonAt,
@@ -36,9 +40,6 @@ from verify.prover.deduction.arguments import (
     steps_of,
     under_hypotheses,
 )
-from verify.prover.deduction.context import Context
-from verify.prover.deduction.definedness import derivative, require_continuous
-from verify.prover.deduction.statements import Unproved
 
 Function = Callable[[Expr], ExprLike] | ExprLike  # of the bound variable
 
@@ -52,11 +53,7 @@ def binder_of(formula: Expr, *kinds: str) -> Expr:
 
 def bound_variable(binder: Expr, *around: Node) -> Expr:
     """The binder's own variable, renamed if the name is also free nearby."""
-    return variable(fresh_name(binder.payload, binder.variables.union(*(node.variables for node in around))))
-
-
-def body_at(binder: Expr, point: ExprLike) -> Expr:
-    return substitute(binder.args[0], {binder.payload: point})
+    return variable(fresh_name(letter_of(binder), binder.variables.union(*(node.variables for node in around))))
 
 
 def applied(function: Function, point: Expr) -> Expr:

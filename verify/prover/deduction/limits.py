@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
-from verify.arithmetic.exact import is_zero
-from verify.arithmetic.exact.normal import is_infinite
 from verify.errors import InputError
 from verify.formula import And, Eq, Expr, ExprLike, Statement, as_expr, between, integers, oo, plain, substitute
+from verify.kernel.algebra import is_zero
+from verify.kernel.algebra.normal import is_infinite
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.arguments.definedness import require_continuous
+from verify.kernel.rules.statements import Unproved
+from verify.kernel.terms.rewriting import body_at
 from verify.prover.deduction.arguments import (
     Argument,
     ReasonAt,
@@ -14,10 +18,7 @@ from verify.prover.deduction.arguments import (
     steps_of,
     under_hypotheses,
 )
-from verify.prover.deduction.context import Context
-from verify.prover.deduction.definedness import require_continuous
-from verify.prover.deduction.integrals import Function, applied, binder_of, body_at, bound_variable
-from verify.prover.deduction.statements import Unproved
+from verify.prover.deduction.integrals import Function, applied, binder_of, bound_variable
 
 
 def _sequence(formula: Expr, *around: Expr) -> tuple[Expr, Expr]:
@@ -28,7 +29,7 @@ def _sequence(formula: Expr, *around: Expr) -> tuple[Expr, Expr]:
         return index, body_at(node, index)
     if node.args[2] is not oo or is_infinite(node.args[1]):
         raise InputError(f"{formula} is not a limit, or a sum from a whole number to infinity")
-    index = bound_variable(Expr("limit", (node,), "n"), node, node.args[0], *around)
+    index = bound_variable(Expr("limit", (node,)), node, node.args[0], *around)
     return index, node.with_args(*node.args[:2], index)
 
 

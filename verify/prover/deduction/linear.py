@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from verify.arithmetic.exact.forms import UNITY, Form
-from verify.arithmetic.exact.normal import Normalizer
-from verify.formula.constants import from_fmpq, to_fmpq
-from verify.prover.deduction.rows import Recipe, Row, bounded, exact_quotient, signed, times
+from verify.kernel.algebra.forms import UNITY, Form
+from verify.kernel.algebra.normal import Normalizer
+from verify.kernel.rules.linear.rows import Recipe, Row, bounded, exact_quotient, signed, times
+from verify.kernel.terms.rationals import from_fmpq, to_fmpq
 from verify.prover.deduction.simplex import CONSTANT, Inequality, Tableau
 
 Terms = list[list[Any]]

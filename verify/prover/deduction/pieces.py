@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 
-from verify.arithmetic.base import Undefined, Unresolved
-from verify.arithmetic.exact.algebra import form_coefficients
-from verify.arithmetic.exact.questions import deciders
 from verify.formula import Eq, Expr, ExprLike, as_expr, between, total
+from verify.kernel.algebra.questions import deciders
+from verify.kernel.algebra.quotients import form_coefficients
+from verify.kernel.numbers.arithmetic import Undefined, Unresolved
+from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.statements import Unproved
+from verify.kernel.terms.rewriting import body_at
 from verify.prover.deduction.arguments import Step
-from verify.prover.deduction.context import Context
-from verify.prover.deduction.integrals import binder_of, body_at, by_antiderivative, split_at
-from verify.prover.deduction.statements import Unproved
+from verify.prover.deduction.integrals import binder_of, by_antiderivative, split_at
 
 _MOST_KINKS = 40  # within one piece
 

@@ -16,13 +16,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic.exact.forms import Form, atom_expr
-from verify.arithmetic.exact.polynomials import Polynomial
 from verify.formula import Expr, Interval, Or, Statement
-from verify.prover.checker.goals import Rejected, require
-from verify.prover.deduction.branch import Branch
-from verify.prover.deduction.rows import Derivations, contradicts
-from verify.prover.deduction.statements import alternatives, asserted, sides_of
+from verify.kernel.algebra.forms import Form, atom_expr
+from verify.kernel.algebra.polynomials import Polynomial
+from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rules.linear.branch import Branch
+from verify.kernel.rules.linear.rows import Derivations, contradicts
+from verify.kernel.rules.statements import alternatives, asserted, sides_of
 
 Proof = dict[str, Any]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from verify.formula import Interval, Statement, variable
-from verify.prover.checker.goals import Rejected, require
+from verify.kernel.rules.arguments.context import Context, Judge
+from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rules.linear.branch import Branch
+from verify.kernel.rules.statements import Unproved
 from verify.prover.deduction.arguments import Argument, because, by_induction
-from verify.prover.deduction.branch import Branch
-from verify.prover.deduction.context import Context, Judge
 from verify.prover.deduction.refutations import check_refutation
-from verify.prover.deduction.statements import Unproved
 
 
 class _Recorded(Judge):

@@ -12,11 +12,11 @@ from typing import Any
 from verify.arithmetic import Balls, Undefined, Unresolved, truth
 from verify.errors import InputError
 from verify.formula import RELATIONS, And, Expr, Interval, Statement, postorder, variable
-from verify.prover.deduction.branch import Branch
+from verify.kernel.rules.linear.branch import Branch
+from verify.kernel.rules.linear.rows import Row
+from verify.kernel.rules.statements import alternatives, conjuncts, has_binder, ruled_out, sides_of
 from verify.prover.deduction.linear import Relaxation
 from verify.prover.deduction.refutations import Proof, analytic_goal, around, narrowed, whole_atoms
-from verify.prover.deduction.rows import Row
-from verify.prover.deduction.statements import alternatives, conjuncts, has_binder, ruled_out, sides_of
 from verify.verdict import Verdict
 
 _MAX_DEPTH = 60

@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from verify.caching import cached_property
 from verify.errors import InputError
+from verify.kernel.caching import cached_property
 from verify.limits import Limit
 from verify.relu.geometry.planes import DIMENSION, Plane, PlaneLike, read_plane, read_rational
 from verify.relu.geometry.slab import Slab

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.caching import cached_property
+from verify.kernel.caching import cached_property
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.strip_polynomial import Crossing
 from verify.relu.geometry.surds import Surd

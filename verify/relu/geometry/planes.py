@@ -200,11 +200,11 @@ def _combine(node: Expr, forms: list[_Linear]) -> _Linear:
 def _rational_plane(coefficients: Coefficients) -> Plane:
     values = list(map(rational_value, coefficients))
     if None in values:
-        from verify.arithmetic import exact
+        from verify.kernel import algebra
 
         signs = list(map(_sign, coefficients))
         scale = next((sign * entry for sign, entry in zip(signs[1:], coefficients[1:], strict=True) if sign), None)
-        values = [exact.rational_value(entry / scale) if scale is not None else Fraction(0) for entry in coefficients]
+        values = [algebra.rational_value(entry / scale) if scale is not None else Fraction(0) for entry in coefficients]
     known = [value for value in values if value is not None]
     if len(known) < len(values):
         raise Irrational(
@@ -215,12 +215,13 @@ def _rational_plane(coefficients: Coefficients) -> Plane:
 
 
 def _sign(constant: Expr) -> int:
-    from verify.arithmetic import Undefined, exact
+    from verify.arithmetic import Undefined
+    from verify.kernel import algebra
 
     if constant.variables:
         raise InputError(f"{constant} is not a constant such as 0.05, 1/20 or pi/4")
     try:
-        sign = exact.sign(constant)
+        sign = algebra.sign(constant)
     except Undefined as failure:
         raise InputError(f"{constant} is not a real number: {failure}") from failure
     if sign is None:

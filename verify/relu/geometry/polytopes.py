@@ -12,8 +12,8 @@ from operator import mul
 
 from flint import fmpq, fmpq_mat
 
-from verify.caching import cached_property
 from verify.formula import to_fmpq
+from verify.kernel.caching import cached_property
 from verify.relu.geometry.surds import RationalLike
 
 RationalPoint = tuple[fmpq, ...]

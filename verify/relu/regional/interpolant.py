@@ -14,8 +14,8 @@ from itertools import combinations, product
 
 from flint import fmpq
 
-from verify.caching import cached_property
 from verify.errors import InputError, NotReached
+from verify.kernel.caching import cached_property
 from verify.relu.geometry.polytopes import Affine, RationalPoint
 from verify.relu.regional.diagnosis import diagnose
 from verify.relu.regional.mesh import LEVELS, SIDE, GridNode, Mesh, MeshElement, midpoint

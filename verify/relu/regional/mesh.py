@@ -9,8 +9,8 @@ from itertools import count, permutations
 
 from flint import fmpq
 
-from verify.caching import cached_property
 from verify.formula import Expr
+from verify.kernel.caching import cached_property
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Polytope, RationalPoint, Simplex
 from verify.relu.regional.models import TaylorModel, model_of

@@ -10,8 +10,8 @@ from functools import lru_cache, reduce
 from flint import arb, fmpq, fmpq_mpoly
 
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hull, precision
-from verify.caching import cached_property
 from verify.formula import Expr, fold, rational_value, to_fmpq
+from verify.kernel.caching import cached_property
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Polytope, RationalPoint, Simplex
 from verify.relu.regional.endpoints import range_beside_an_end

@@ -1,0 +1,1 @@
+"""Expansions at the end of an interval, with bounded remainders."""

@@ -1,0 +1,1 @@
+"""Rigorous arithmetics: balls, Taylor series and intervals."""

@@ -1,0 +1,1 @@
+"""Rules that add to what is known: deduction, induction, integrals and limits."""

@@ -1,0 +1,1 @@
+"""Rules for inequalities on a box."""

@@ -1,0 +1,1 @@
+"""Rules that add up inequalities to a contradiction."""
