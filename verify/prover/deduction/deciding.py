@@ -134,7 +134,7 @@ def _fails_at(argument: Argument, domains: Domains, point: Mapping[str, Expr], s
     context = Context(Searching(seconds, patience=_PATIENCE)).introduce(**domains)
     for name, value in point.items():
         context = context.assume(Eq(variable(name), value))
-    integrals = [node for node in binders_in(plain(argument.statement)) if node.op == "integral"]
+    integrals = [node for node in binders_in(plain(argument.statement)) if node.op == "integral" and not node.loose]
     for step in [*(step for step in argument.steps if not step.sources), *map(by_pieces, integrals)]:
         with suppress(Unproved):
             context = step.establish(context)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from verify.arithmetic import Balls, Unresolved, evaluate, exact, precision
+from verify.arithmetic import Balls, Unresolved, evaluate, precision
 from verify.errors import NotReached
 from verify.formula import ONE, ZERO, Expr
 from verify.relu.geometry.planes import Coefficients
@@ -28,7 +28,7 @@ class _Signed:
 
     @staticmethod
     def of(ball: arb, formula: Expr) -> _Signed:
-        sign = (ball > 0) - (ball < 0) if ball.is_zero() or ball != 0 else exact.sign(formula)
+        sign = (ball > 0) - (ball < 0) if ball.is_zero() or ball != 0 else algebra.sign(formula)
         if sign is None:
             raise NotReached("the cells cannot be counted: it cannot be told whether some of the planes meet exactly")
         return _Signed(ball, formula, sign) if sign else _ZERO

@@ -9,8 +9,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from verify.errors import InputError
-from verify.kernel.numbers.series import Value
-from verify.relu.gates import affine, hat, relu, total
+from verify.relu.gates import Value, affine, hat, relu, total
 from verify.relu.geometry.polytopes import Affine, Polytope
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional.interpolant import Hat, interpolate
