@@ -13,6 +13,7 @@ from flint import arb
 from verify.arithmetic import Balls, Unresolved, evaluate, precision
 from verify.errors import NotReached
 from verify.formula import ONE, ZERO, Expr
+from verify.kernel import algebra
 from verify.relu.geometry.planes import Coefficients
 
 _BITS = 256
