@@ -60,6 +60,7 @@ def _cases() -> dict[str, Case]:
         cases[f"29-noisy-{count}"] = Case(x, target_29, 0.05, jumps=(0,))
         cases[f"29-gap-{count}"] = Case(x[np.abs(x - 0.5) > 0.15], target_29, jumps=(0,), hole=0.2)
     clusters = (np.arange(6)[:, None] + random.normal(0, 0.03, (6, 40))).ravel()
+    crowded = (0.04, 0.5, 0.58)
     return cases | {
         "noisy-sine": Case(np.linspace(0, 1, 200), sine, 0.05),
         "gapped-sine": Case(np.r_[np.linspace(0, 0.4, 100), np.linspace(0.6, 1, 100)], sine, 0.01, hole=0.1),
@@ -73,6 +74,10 @@ def _cases() -> dict[str, Case]:
         "uneven-square": Case(random.uniform(0, 3, 300), lambda x: 1000 + np.floor(x) % 2, 0.01, jumps=(1, 2)),
         "heavy-tails": Case(random.standard_cauchy(200), np.arctan),
         "root": Case(np.linspace(0, 1, 40), np.sqrt),
+        "fast-wave": Case(np.linspace(0, 1, 200), lambda x: np.sin(300 * x)),
+        "cusp": Case(np.linspace(-1, 1, 300), lambda x: np.sqrt(np.abs(x))),
+        "crowded-jumps": Case(np.linspace(0, 1, 36), lambda x: x + np.searchsorted(crowded, x), 0.02, crowded),
+        "sawtooth": Case(np.linspace(0, 8, 800), lambda x: (x + 0.5) % 1, 0.02, tuple(np.arange(8) + 0.5)),
         "runge": Case(np.linspace(-1, 1, 25), lambda x: 1 / (1 + 25 * x**2)),
     }
 

@@ -45,7 +45,10 @@ class Course:
         for x in (by_gap, np.linspace(-1, 1, JUDGED_GAPS)):
             gap = self.gaps(x)
             share = (x - self.samples.x[gap]) / self.widths[gap]
-            allowed = 8 * share * (1 - share) * self.doubts[gap] + 3 * np.maximum(noise[gap], noise[gap + 1])
+            near = np.clip(gap + np.arange(-1, 3)[:, None], 0, len(self.widths))
+            misses = network(self.samples.x[near]) - self.samples.y[near]
+            jitter = np.abs(np.diff(misses, 2, axis=0)).max(axis=0)  # the noise may be louder here than at large
+            allowed = 8 * share * (1 - share) * self.doubts[gap] + np.maximum(3 * noise[near].max(axis=0), jitter)
             beyond = np.maximum(np.abs(network(x) - self.values(x)) - allowed, 0)
             squares.append(np.mean(beyond**2 * ~np.isin(gap, skipped)))
         return math.sqrt(max(squares))

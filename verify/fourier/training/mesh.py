@@ -12,7 +12,7 @@ import numpy as np
 from verify.fourier.training.band import TURN
 from verify.fourier.training.course import Course, between
 from verify.fourier.training.metropolis import waves
-from verify.fourier.training.samples import Floats
+from verify.fourier.training.samples import Floats, Samples
 
 FIRST_POINTS, MOST_PARTS = 1_024, 64
 SPARE_POINTS = 2**14  # the most that one branch's frequencies may call for, unless the samples are more
@@ -48,13 +48,21 @@ class Mesh:
         return np.array([self.x, self.output][: len(self.layers) + 1])
 
     @property
+    def lengths(self) -> Floats:
+        """How far each input travels over the interval."""
+        return np.maximum(np.abs(np.diff(self.inputs)).sum(axis=1), 1e-3)
+
+    @property
+    def residuals(self) -> Samples:
+        return Samples(self.x, self.y - self.output, self.weight)[self.weight > 0]
+
+    @property
     def spare(self) -> int:
         return max(SPARE_POINTS, len(self.course.samples))
 
     def top_frequencies(self) -> Floats:
         """For each branch, the fastest wave that can be watched. On x the closest samples have to resolve it, too."""
-        lengths = np.abs(np.diff(self.inputs)).sum(axis=1)
-        tops = self.spare * TURN / np.maximum(lengths, 1e-3)
+        tops = self.spare * TURN / self.lengths
         tops[0] = min(tops[0], np.pi / np.quantile(self.course.widths, 0.1))
         return tops
 

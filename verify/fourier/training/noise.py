@@ -53,6 +53,11 @@ class Noise:
         return cls(np.maximum(measured, rounding), float(variance), printing, float(np.mean(rounding**2) / 3), remarks)
 
 
+def rough_variance(samples: Samples) -> float:
+    """From divided differences alone."""
+    return float(np.mean(_local_levels(samples) ** 2))
+
+
 def _local_levels(samples: Samples) -> Floats:
     sizes = np.abs(_differences(samples, order=min(ORDER, 2 + len(samples) // 10)))
     blocks = max(1, len(sizes) // BLOCK)

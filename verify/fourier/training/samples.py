@@ -102,5 +102,10 @@ class Units:
     def standard_x(self, x: Floats) -> Floats:
         return (x - self.centre) / self.radius
 
+    def own_x(self, t: Floats, x: Floats) -> Floats:
+        """Back in the samples' units, in such a way that a sample's own x comes back unrounded."""
+        points = np.unique(x)
+        return np.interp(t, self.standard_x(points), points)
+
     def standard(self, x: Floats, y: Floats) -> Samples:
         return Samples.merged(self.standard_x(x), y / self.height)

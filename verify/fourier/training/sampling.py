@@ -3,8 +3,9 @@
 This is a reconstruction of the algorithm of Davis, Geraci and Motamed, whose code is not public. Each block's chain
 runs on a weighted subsample, and the block's amplitudes then come from all the samples.
 
-Three safeguards are ours. Probes between the samples are fitted too. A block's amplitudes are constrained to keep the
-output in a band around the samples' range. Noise raises the ridge, and ends the training when nothing else is left.
+The safeguards are ours. Probes between the samples are fitted too. A block's amplitudes are constrained to keep the
+output in a band around the samples' range. Noise raises the ridge, lets slow waves go first, and ends the training
+when nothing else is left. Very uneven samples are spread out first.
 """
 
 import math
@@ -21,8 +22,9 @@ from verify.fourier.training.band import TURN, Band
 from verify.fourier.training.course import Course
 from verify.fourier.training.mesh import Mesh
 from verify.fourier.training.metropolis import Block, fit_block, reflected
-from verify.fourier.training.noise import Noise
+from verify.fourier.training.noise import Noise, rough_variance
 from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
+from verify.fourier.training.steps import spikes
 from verify.fourier.training.trained import Trained, mean_squared_error
 from verify.limits import DEPTH, Limit
 
@@ -32,6 +34,7 @@ STEPS = Limit("the number of Metropolis steps in a block", 1_000_000, least=1)
 WIDE = 16  # from this width on, nearly equal frequencies call for a stronger ridge in deep networks
 FEWEST_POINTS, POINTS_PER_AMPLITUDE = 512, 6
 CROWDED = 0.002  # a length, on [-1, 1], that holds a fifth of the samples
+NOISY, FIRST_FREQUENCY = 1e-4, 8.0  # noise over the samples' range; the fastest wave that the first layer then has
 LEVELS = 32  # between neighbouring points a layer's output moves by at most the samples' range over this
 
 
@@ -95,7 +98,8 @@ class Sampling:
         noise, band = Noise.of(samples, units.height), Band.of(ys / units.height)
         # the output starts inside the band; if 0 is not, the first neuron is a constant that puts it there
         level = 0.0 if band.holds(np.zeros(1)) else (band.least + band.most) / 2
-        mesh = Mesh.along(Course(samples, noise.levels), level)
+        outliers = spikes(samples, np.maximum(noise.levels, noise.printing))
+        mesh = Mesh.along(Course(samples[~outliers], noise.levels[~outliers]), level)
         random = np.random.default_rng(self.seed)
         history: list[float] = []
         remarks, strongest = list(noise.remarks), 0.0
@@ -104,14 +108,19 @@ class Sampling:
             history.append((mesh.error + samples.scatter) * units.height**2)
         if history:
             remarks.append(f"The samples are very uneven, so the first {len(history)} layers spread them out.")
-        spread_by = len(history)
+        spread_by, variance = len(history), noise.variance
         for depth in range(spread_by + 1, self.L + 1):
-            ridge = max(self.settings[0], _ridge_for_noise(mesh, noise, self.W))
-            mesh = self._deeper(mesh, band, ridge, random, reads_ranks=0 < spread_by == depth - 1)
+            ridge = max(self.settings[0], _ridge_for_noise(mesh, variance, self.W))
+            is_gradual = variance > (NOISY * band.span) ** 2 and not spread_by
+            tops = self._doubling(mesh, depth) if is_gradual else mesh.top_frequencies()
+            mesh = self._deeper(mesh, band, tops, ridge, random, reads_ranks=0 < spread_by == depth - 1)
+            # detail that is fine for the spacing passes for noise, until a layer explains it
+            if is_gradual and (left := max(rough_variance(mesh.residuals), noise.floor)) < variance / 5:
+                variance = left
             strongest = max(strongest, ridge)
             history.append((mesh.error + samples.scatter) * units.height**2)
             reached = history[-1] <= self.tolerance * size**2
-            if not reached and (reached := _is_noise(mesh, noise)):
+            if not reached and (reached := _is_noise(mesh, variance)):
                 remarks.append(f"Training stopped at depth {depth}, where only noise was left to fit.")
             if progress:
                 progress(depth, depth if reached else self.L)
@@ -125,7 +134,8 @@ class Sampling:
             units,
             train_mse=mean_squared_error(network, units, xs, ys),
             history=tuple(history),
-            noise=math.sqrt(min(noise.variance, mesh.error) + samples.scatter) * units.height,
+            noise=math.sqrt(min(variance, mesh.error) + samples.scatter) * units.height,
+            outliers=tuple(units.own_x(samples.x[outliers], xs).tolist()),
             ridge=strongest,
             remarks=tuple(remarks),
         )
@@ -139,13 +149,19 @@ class Sampling:
         ranks = 0.8 * np.linspace(0, 1, len(samples)) + 0.1 * (samples.x + 1)
         spread = mesh.towards(Course(Samples(samples.x, band.least + band.span * ranks, samples.weight), 0 * ranks))
         for _ in range(self.L // 2):
-            spread = self._deeper(spread, band, self.settings[0], random)
+            spread = self._deeper(spread, band, spread.top_frequencies(), self.settings[0], random)
             yield spread.towards(mesh.course)
             if spread.error < (band.span / 2_000) ** 2:
                 return
 
+    def _doubling(self, mesh: Mesh, depth: int) -> Floats:
+        """Top frequencies that double with each layer, so that training stops before it has waves to fit noise with."""
+        tops = mesh.top_frequencies()
+        fastest = max(FIRST_FREQUENCY * 2.0 ** min(depth - 1, 30), tops[0] * 0.5 ** (self.L - depth))
+        return np.minimum(tops, 2 * fastest / mesh.lengths)
+
     def _deeper(
-        self, mesh: Mesh, band: Band, ridge: float, random: np.random.Generator, *, reads_ranks: bool = False
+        self, mesh: Mesh, band: Band, tops: Floats, ridge: float, random: np.random.Generator, reads_ranks: bool = False
     ) -> Mesh:
         """One more layer. If it cannot be seen to stay in the band, or fits the samples worse, its amplitudes are 0."""
         _, strides, steps = self.settings
@@ -155,7 +171,7 @@ class Sampling:
         inputs, residual = mesh.inputs, mesh.y - mesh.output
         points = max(FEWEST_POINTS, POINTS_PER_AMPLITUDE * 2 * self.W * len(inputs))
         chosen, weight = _subsample(mesh.weights(), mesh.output, residual, points, random)
-        tops = np.outer(mesh.top_frequencies(), np.ones(self.W))
+        tops = np.outer(tops, np.ones(self.W))
         if mesh.level and not mesh.layers:
             tops[0, 0] = 0
         start = reflected(np.array([np.zeros(self.W), random.standard_normal(self.W)][: len(inputs)]), tops)
@@ -170,17 +186,20 @@ class Sampling:
         return mesh.extended(layer * [1, 0, 0], mesh.output)
 
 
-def _ridge_for_noise(mesh: Mesh, noise: Noise, width: int) -> float:
+def _ridge_for_noise(mesh: Mesh, variance: float, width: int) -> float:
     """The Bayesian ridge, if what the residual holds beyond the noise is shared equally among the neurons."""
-    signal = max(mesh.error - noise.variance, mesh.error / 10, 1e-300)
-    return min(noise.variance / signal, 10) * width * len(mesh.inputs) / len(mesh.course.samples)
+    signal = max(mesh.error - variance, mesh.error / 10, 1e-300)
+    return min(variance / signal, 10) * width * len(mesh.inputs) / len(mesh.course.samples)
 
 
-def _is_noise(mesh: Mesh, noise: Noise) -> bool:
+def _is_noise(mesh: Mesh, variance: float) -> bool:
     """Whether the residual is under the noise, or near it and with no likeness between neighbours."""
-    residual = ((mesh.y - mesh.output) * np.sqrt(mesh.weight))[mesh.weight > 0]
-    is_white = residual[1:] @ residual[:-1] <= residual @ residual / math.sqrt(len(residual))
-    return mesh.error <= noise.variance * (2 if is_white else 0.7)
+    residual = mesh.residuals.y * np.sqrt(mesh.residuals.weight)
+    count = len(residual)
+    likeness = np.array([residual[lag:] @ residual[:-lag] for lag in (1, 2, 3)]) * math.sqrt(count)
+    if count >= 100 and np.abs(likeness).max() <= 2.5 * residual @ residual:
+        return mesh.error <= 16 * variance  # the estimate is that of the quieter samples
+    return mesh.error <= variance * (2 + 100 / count if likeness[0] <= residual @ residual else 0.7)
 
 
 def _subsample(

@@ -24,6 +24,12 @@ def lone_samples(samples: Samples, noise: Floats) -> NDArray[np.bool_]:
     return np.pad(_stands_out(samples, noise, gaps=2), 1)
 
 
+def spikes(samples: Samples, noise: Floats) -> NDArray[np.bool_]:
+    """The lone samples that do not lie between their neighbours. A handful of samples has none."""
+    rises = np.diff(samples.y)
+    return lone_samples(samples, noise) & np.pad(rises[:-1] * rises[1:] < 0, 1) & (len(samples) > 8)
+
+
 def _surprises(x: Floats, y: Floats, noise: Floats) -> Floats:
     """From the fourth sample on: 1 or -1 if it is far above or below the line through the two before it, else 0."""
     widths, spans = np.diff(x), x[2:] - x[:-2]

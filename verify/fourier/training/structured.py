@@ -102,7 +102,7 @@ class Structured:
             train_mse=mean_squared_error(network, units, xs, ys),
             held_out_mse=(held_out + samples.scatter) * units.height**2,
             breaks=tuple(_in_units(breaks, xs, units)),
-            outliers=tuple(_own_x(outliers, xs, units).tolist()),
+            outliers=tuple(units.own_x(outliers, xs).tolist()),
             noise=math.sqrt(min(noise.variance, held_out) + samples.scatter) * units.height,  # each errs high
             ridge=fit.penalty,
             remarks=noise.remarks,
@@ -140,7 +140,7 @@ class Structured:
             held_out_mse=mean_squared_error(second.standard, second.units, x[held], y[held]) if count else None,
             history=(),
             breaks=trained.breaks,
-            outliers=trained.outliers,
+            outliers=tuple(sorted({*trained.outliers, *other.outliers})),
             remarks=(STAND_IN, *other.remarks),
         )
 
@@ -234,13 +234,7 @@ def _basis(staircase: Staircase, size: int) -> Basis:
     return Basis(staircase, size, reach=2.0 if staircase.jumps or size < 60 else 1.3)
 
 
-def _own_x(t: Floats, x: Floats, units: Units) -> Floats:
-    """Back in the samples' units, in such a way that a sample's own x comes back unrounded."""
-    points = np.unique(x)
-    return np.interp(t, units.standard_x(points), points)
-
-
 def _in_units(breaks: tuple[Break, ...], x: Floats, units: Units) -> Iterator[Break]:
-    places = _own_x(np.array([(found.lower, found.upper, found.place) for found in breaks]), x, units)
+    places = units.own_x(np.array([(found.lower, found.upper, found.place) for found in breaks]), x)
     for found, (lower, upper, place) in zip(breaks, places.tolist(), strict=True):
         yield Break(lower, upper, place, found.order, found.size * units.height / units.radius**found.order)
