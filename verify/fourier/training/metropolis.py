@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verify.fourier.training.band import Band
 from verify.fourier.training.samples import Floats
 
 CHUNK = 2**13  # samples whose features are held at once
+SMALL_GRAM = 100  # rows, under which a Gram matrix is quicker to compute afresh
 
 
 def waves(frequencies: Floats, inputs: Floats, scale: Floats) -> Floats:
@@ -80,10 +82,22 @@ class Block:
         self.target = residual * self.scale
         self.penalty = ridge * np.eye(2 * width * len(inputs))
 
-    def solve(self, features: Floats) -> Floats:
-        """The amplitudes, as one vector."""
+    def gram(self, features: Floats) -> Floats:
         design = features.reshape(len(self.penalty), -1)
-        return np.linalg.solve(design @ design.T + self.penalty, design @ self.target)
+        return design @ design.T
+
+    def updated(self, gram: Floats, features: Floats, neurons: NDArray[np.intp]) -> Floats:
+        """The Gram matrix once these neurons have moved. If they are few, only their rows are computed."""
+        if len(gram) < SMALL_GRAM or 5 * len(neurons) > len(gram):
+            return self.gram(features)
+        design, rows = features.reshape(len(gram), -1), np.append(2 * neurons, 2 * neurons + 1)
+        gram[rows] = design[rows] @ design.T
+        gram[:, rows] = gram[rows].T
+        return gram
+
+    def solve(self, features: Floats, gram: Floats) -> Floats:
+        """The amplitudes, as one vector."""
+        return np.linalg.solve(gram + self.penalty, features.reshape(len(gram), -1) @ self.target)
 
     def walk(
         self,
@@ -106,21 +120,25 @@ class Block:
             return squares[::2] + squares[1::2]
 
         frequencies, features = start.copy(), _features(start, self.inputs, self.scale)
-        amplitudes = self.solve(features)
+        gram = self.gram(features)
+        amplitudes = self.solve(features, gram)
         best, least = start, np.inf
         for step, branch in np.ndindex(steps, branches):
             proposal = reflected(frequencies[branch] + moves[step, branch], tops[branch])
             trial = features.copy()
             trial[branch] = waves(proposal, self.inputs[branch], self.scale)
-            proposed = self.solve(trial)
+            trial_gram = self.gram(trial)
+            proposed = self.solve(trial, trial_gram)
             accepted = squared_sizes(proposed, branch) >= thresholds[step, branch] * squared_sizes(amplitudes, branch)
             count = np.count_nonzero(accepted)
             if count == width:
-                frequencies[branch], features, amplitudes = proposal, trial, proposed
+                frequencies[branch], features, gram, amplitudes = proposal, trial, trial_gram, proposed
             elif count:
                 np.copyto(frequencies[branch], proposal, where=accepted)
                 np.copyto(features[branch], trial[branch], where=accepted[:, None, None])
-                amplitudes = self.solve(features)
+                nearer, moved = (gram, accepted) if 2 * count <= width else (trial_gram, ~accepted)
+                gram = self.updated(nearer, features, branch * width + np.flatnonzero(moved))
+                amplitudes = self.solve(features, gram)
             else:
                 continue
             misfit = self.target - amplitudes @ features.reshape(len(amplitudes), -1)
