@@ -196,10 +196,11 @@ def _is_noise(mesh: Mesh, variance: float) -> bool:
     """Whether the residual is under the noise, or near it and with no likeness between neighbours."""
     residual = mesh.residuals.y * np.sqrt(mesh.residuals.weight)
     count = len(residual)
-    likeness = np.array([residual[lag:] @ residual[:-lag] for lag in (1, 2, 3)]) * math.sqrt(count)
-    if count >= 100 and np.abs(likeness).max() <= 2.5 * residual @ residual:
+    products = [residual[lag:] * residual[:-lag] for lag in (1, 2, 3)]
+    if count >= 100 and all(abs(terms.sum()) <= 2.5 * np.linalg.norm(terms) for terms in products):
         return mesh.error <= 16 * variance  # the estimate is that of the quieter samples
-    return mesh.error <= variance * (2 + 100 / count if likeness[0] <= residual @ residual else 0.7)
+    is_white = products[0].sum() * math.sqrt(count) <= residual @ residual
+    return mesh.error <= variance * (2 + 100 / count if is_white else 0.7)
 
 
 def _subsample(
