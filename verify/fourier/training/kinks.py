@@ -44,11 +44,12 @@ def levelled(fit: Fit, breaks: Sequence[Break], most: int) -> Fit:
         return float((np.abs(values - _passages(fit, fit.basis)[kinks]).max(axis=1) / goals[kinks]).max())
 
     best, sharpness = fit, max((bends / goals).max(), fit.basis.top_frequency)
+    slack = 1 if (gaps[kinks] > FINEST_GAP).any() else 2  # a mere yardstick is not worth the pieces' digits
     for weight, product in TRADES:
         frequency = product * sharpness
-        while excess(best) > 1 and weight >= min(100 * layer.noise / layer.span, 0.3):
+        while excess(best) > slack and weight >= min(100 * layer.noise / layer.span, 0.3):
             basis = _reaching(fit.basis, frequency, most)
-            if basis.size == most and basis.top_frequency < 0.95 * frequency and weight < 1:
+            if basis.size == most and slack * basis.top_frequency < 0.95 * frequency and weight < 1:
                 break
             faster, change = _refitted(fit, basis, weight)
             if faster.straying <= max(fit.straying, TAME * layer.span) and change <= goals.min() / 4:
