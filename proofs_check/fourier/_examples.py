@@ -1,34 +1,31 @@
 """The targets on which Section 4 is certified, and what its claims measure on them."""
 
 from collections.abc import Iterable
-from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from typing import Any, NamedTuple
 
-from flint import acb, arb
-
 from verify import (
-    Balls,
     Enclosure,
     Expr,
     ExprLike,
+    Max,
     Rational,
     as_expr,
     as_target,
     diff,
+    enclose,
     enclosed,
-    evaluator,
+    fourier,
     named,
-    parse,
     pi,
-    precision,
     sqrt,
     substitute,
+    variable,
     wider,
 )
 
 DIGITS = 3
-BITS = 128
+FINE_DIGITS = 25
 HALF = Rational(1, 2)
 
 JUMP = "1 + x if x <= 0 else 1 + cos(pi*x)"  # (29)
@@ -113,12 +110,7 @@ def norm(latex: str, value: Enclosure) -> Expr:
 @cache
 def exact_mse(network: Any, f: str, points: int) -> Expr:
     """The MSE on equispaced points in ball arithmetic, so that rounding plays no part in it."""
-    balls = Balls(BITS)
-    approximant, target = network.evaluator(balls), evaluator(parse(f), balls)
-    with precision(BITS):
-        errors = (target({"x": x}) - approximant(x) for x in (Fraction(2 * j, points - 1) - 1 for j in range(points)))
-        value = sum((error * error for error in errors), arb(0)) / points
-    return enclosed(rf"\mathrm{{MSE}}_{{{points}}}", Enclosure.from_arb(value))
+    return enclosed(rf"\mathrm{{MSE}}_{{{points}}}", fourier.grid_mean_square(network, f, points, digits=DIGITS + 1))
 
 
 def tail_constant(m: ExprLike) -> Expr:
@@ -136,7 +128,13 @@ def series_constant(m: ExprLike, derivative_bound: Expr, *, parseval: ExprLike =
     return named("C_m", decay_constant(m, derivative_bound) * sqrt(parseval * tail_constant(m)))
 
 
-def largest_coefficient(latex: str, waves: Iterable[tuple[arb, arb, arb]]) -> Expr:
-    """Of the complex terms, where a real wave is two of them, with opposite frequencies."""
-    with precision(BITS):
-        return enclosed(latex, Enclosure.from_arb(reduce(arb.max, (abs(acb(b, a)) / 2 for _, a, b in waves))))
+def largest_coefficient(latex: str, construction: Any, part: str) -> Expr:
+    """Of the complex terms of a Hermite part, where a real wave is two of them, with opposite frequencies."""
+    waves = list(enumerate(construction.waves(part, digits=FINE_DIGITS)))
+    amplitudes = {f"{name}{j}": value for j, (_, *pair) in waves for name, value in zip("ab", pair, strict=True)}
+    largest = Max(*(modulus(variable(f"a{j}"), variable(f"b{j}")) for j, _ in waves)) / 2
+    return enclosed(latex, enclose(largest, amplitudes, digits=FINE_DIGITS))
+
+
+def modulus(real: Expr, imaginary: Expr) -> Expr:
+    return sqrt(Max(real**2 + imaginary**2, 0))  # a ball around the sum may reach below 0

@@ -32,7 +32,7 @@ def error_beyond(approximation: Any, radius: Expr) -> Expr:
         verify.error(formula, network=network, on=side, p="inf", digits=2)
         for side in (closed(-1, -radius), closed(radius, 1))
     ]
-    larger = verify.Enclosure(max(side.lower for side in sides), max(side.upper for side in sides))
+    larger = verify.enclose("max(a, b)", dict(zip("ab", sides, strict=True)), digits=2)
     name = "F" if approximation.theorem else "s"
     return enclosed(rf"\sup_{{|x| \ge {radius}}} |f - {name}|", larger)
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import verify
-from proofs_check.fourier._examples import BITS, HALF, norm
+from proofs_check.fourier._examples import HALF, norm
 from verify import (
     Curve,
     Enclosure,
@@ -23,7 +23,6 @@ from verify import (
     log,
     named,
     pi,
-    precision,
     sqrt,
 )
 
@@ -93,12 +92,12 @@ def falls_like_power(f: str, m: int, W: int, power: int) -> Statement:
 def jumps(f: str, m: int) -> tuple[Expr, Expr]:
     """Of the derivative of order m + 1 of g, at 0 and at the seam of its periodic extension."""
 
-    def limit(point: int, side: int) -> Any:
-        return fourier.remainder_derivatives(f, m, point, side, m + 1, BITS)[-1]
+    def jump(latex: str, before: int, after: int) -> Expr:
+        sides = {"a": (before, -1), "b": (after, 1)}
+        limits = {name: fourier.remainder_limits(f, m, *side, m + 1)[-1] for name, side in sides.items()}
+        return enclosed(latex, verify.enclose("b - a", limits))
 
-    with precision(BITS):
-        at_zero, at_seam = limit(0, 1) - limit(0, -1), limit(-1, 1) - limit(1, -1)
-    return enclosed("J_0", Enclosure.from_arb(at_zero)), enclosed("J_1", Enclosure.from_arb(at_seam))
+    return jump("J_0", 0, 0), jump("J_1", 1, -1)
 
 
 def follows_asymptote(f: str, m: int, W: int, *, seam: bool) -> Statement:

@@ -9,7 +9,6 @@ from proofs_check.fourier._iteration import network
 from verify import (
     And,
     Argument,
-    Enclosure,
     Eq,
     Expr,
     ExprLike,
@@ -25,7 +24,6 @@ from verify import (
     cos,
     define,
     diff,
-    enclose,
     enclosed,
     for_each,
     forall,
@@ -232,13 +230,13 @@ def no_inversion(*, most: ExprLike = Fraction("1.05")) -> Statement:
     r"""In Section 2, "such functions lack" a pointwise inverse transform means those with a jump in value. The
     transform of the continuous hat (30), which is in the same class, has a finite mass.
 
-    The sentence follows the mention of a discontinuity, and no theorem depends on it. The mass is enclosed by a
+    The sentence follows the mention of a discontinuity, and no theorem depends on it. The mass is bounded by a
     certified integral over $1/100 \le |\omega| \le 50$ and by $1/(1 + \omega^2)$ elsewhere.
     """
     near, far = Fraction(1, 100), 50
     middle = measure.integral(2 * hat_transform(parse("x")), on=f"[{near}, {far}]", digits=6)
-    rest = enclose(2 * (atan(near) + pi / 2 - atan(far)))
-    return enclosed(r"\int |\hat f|", Enclosure(middle.lower, middle.upper + rest.upper)) <= most
+    rest = 2 * (atan(near) + pi / 2 - atan(far))
+    return enclosed(rf"\int_{{{near} \le |\omega| \le {far}}} |\hat f|", middle) + rest <= most
 
 
 @paper.gap("architecture/infinite-mass", background=[jump_forbids_inversion], cites="Carleson-Hunt")

@@ -5,37 +5,36 @@ carried apart, each by a formula with no cancellation, and compared through loga
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from typing import Any
-
-from flint import arb
 
 import verify
 from proofs_check.fourier import paper
 from verify import (
-    Balls,
     Curve,
     Enclosure,
     Expr,
     Figure,
+    Max,
+    Min,
     Panel,
     Statement,
     Table,
     as_expr,
     empirical,
+    enclose,
     enclosed,
     evaluate,
+    exp,
     for_each,
     fourier,
     must_refute,
-    pi,
-    precision,
     variable,
 )
 
-DEPTH, DIGITS, BITS = 60, 90, 500
+DEPTH, DIGITS = 60, 90
 HALF = Fraction(1, 2)
 STARTS = {
     **{f"1e-{k}": Fraction(1, 10**k) for k in (30, 15, 5, 1)},
@@ -54,49 +53,41 @@ def _orbit(start: Fraction, arithmetic: Any) -> Iterator[Any]:
         y = evaluate(_STEP, arithmetic, {"y": y})
 
 
-def _carried(start: Fraction, arithmetic: Any, shape: Callable[[Any], Any]) -> Iterator[tuple[Any, Any]]:
-    """Each y beside its gap. The next gap, e - sin(pi e)/pi, is e^3 pi^2/6 times a `shape` of -(pi e/2)^2."""
-    angle, gap = (evaluate(value, arithmetic) for value in (pi, as_expr(1 - start)))
-    for y in _orbit(start, arithmetic):
-        yield y, gap
-        gap = gap**3 * angle**2 / 6 * shape(-((angle * gap / 2) ** 2))
-
-
-def _shape_in_arb(z: arb) -> arb:
-    """The hypergeometric function 1F2(1; 2, 5/2; z)."""
-    return z.hypgeom([1], [2, 2.5])
-
-
-def _exponents(carried: Iterator[tuple[Any, Any]], functions: Any) -> list[Any]:
-    """The powers of the first gap that the gaps are. A logarithm is taken from y while that is small."""
-    logs = [functions.log1p(-y) if 2 * y < 1 else functions.log(gap) for y, gap in carried]
-    return [value / logs[0] for value in logs]
-
-
 @cache
 def estimated_exponents(start: Fraction) -> list[Fraction]:
+    """The powers of the first gap that the gaps are. A logarithm is taken from y while that is small.
+
+    The next gap, e - sin(pi e)/pi, is e^3 pi^2/6 times 1F2(1; 2, 5/2; -(pi e/2)^2).
+    """
     arithmetic = verify.Multiprecision(DIGITS)
-    mp = arithmetic.context
-    carried = _carried(start, arithmetic, lambda z: mp.hyp1f2(1, 2, 2.5, z) if z < -mp.eps else 1)
-    return [Fraction(mp.nstr(value, DIGITS // 2)) for value in _exponents(carried, mp)]
+    mp, gap, logs = arithmetic.context, evaluate(as_expr(1 - start), arithmetic), []
+    for y in _orbit(start, arithmetic):
+        logs.append(mp.log1p(-y) if 2 * y < 1 else mp.log(gap))
+        z = -((mp.pi * gap / 2) ** 2)
+        gap = gap**3 * mp.pi**2 / 6 * (mp.hyp1f2(1, 2, 2.5, z) if z < -mp.eps else 1)
+    return [Fraction(mp.nstr(value / logs[0], DIGITS // 2)) for value in logs]
 
 
 @cache
-def enclosed_exponents(start: Fraction) -> list[Enclosure]:
-    with precision(BITS):
-        return [Enclosure.from_arb(value) for value in _exponents(_carried(start, Balls(BITS), _shape_in_arb), arb)]
+def _enclosed_orbit(start: Fraction) -> list[tuple[Enclosure, Enclosure]]:
+    return fourier.sign_orbit(start, DEPTH)
 
 
-def _extreme(pick: Callable[..., Fraction], exponents: Sequence[Enclosure], rate: Fraction | int) -> Expr:
-    """The least or greatest, past the first layer, of the power over rate^(l - 1)."""
-    scales = [(Fraction(rate) ** steps, value) for steps, value in enumerate(exponents)][1:]
-    ends = (pick(getattr(value, end) / scale for scale, value in scales) for end in ("lower", "upper"))
+def _enclosed_logs(start: Fraction) -> dict[str, Enclosure]:
+    return {f"g{l}": log_gap for l, (_, log_gap) in enumerate(_enclosed_orbit(start))}
+
+
+def _extreme(pick: Callable[..., Expr], logs: Mapping[str, Enclosure | Fraction], rate: Fraction | int) -> Expr:
+    """The least or greatest, past the first layer, of the power over rate^(l - 1). The logarithms may be scaled."""
+    first, *later = map(variable, logs)
+    extreme = pick(*(log_gap / first / as_expr(rate) ** steps for steps, log_gap in enumerate(later, 1)))
     ratio = rf"\log \varepsilon_\ell / ({rate}^{{\ell-1}} \log \varepsilon_1)"
-    return enclosed(rf"\{pick.__name__}_{{2 \le \ell \le {DEPTH}}} {ratio}", Enclosure(*ends))
+    name = rf"\{pick.__name__.lower()}_{{2 \le \ell \le {DEPTH}}} {ratio}"
+    return enclosed(name, enclose(extreme, logs, digits=DIGITS // 2))
 
 
-def _bracketed(exponents: Sequence[Enclosure], slowest: Fraction | int, fastest: Fraction | int) -> Statement:
-    return (_extreme(min, exponents, slowest) >= 1) & (_extreme(max, exponents, fastest) <= 1)
+def _bracketed(logs: Mapping[str, Enclosure | Fraction], slowest: Fraction | int, fastest: Fraction | int) -> Statement:
+    return (_extreme(Min, logs, slowest) >= 1) & (_extreme(Max, logs, fastest) <= 1)
 
 
 @paper.claim("precision/mpmath", covers="(20)")
@@ -109,7 +100,7 @@ def in_mpmath(start: Fraction, *, slowest: Fraction | int = 2, fastest: Fraction
 
     The power is also at most $3^{\ell-1}$, so the gap has not been rounded to 0.
     """
-    return _bracketed([Enclosure.exactly(value) for value in estimated_exponents(start)], slowest, fastest)
+    return _bracketed({f"g{l}": value for l, value in enumerate(estimated_exponents(start))}, slowest, fastest)
 
 
 @paper.claim("precision/balls", covers="(20)")
@@ -117,7 +108,7 @@ def in_mpmath(start: Fraction, *, slowest: Fraction | int = 2, fastest: Fraction
 @for_each(start=STARTS)
 def in_balls(start: Fraction, *, slowest: Fraction | int = 2) -> Statement:
     r"""In balls too, up to depth 60 the gap is the first gap to a power between $2^{\ell-1}$ and $3^{\ell-1}$."""
-    return _bracketed(enclosed_exponents(start), slowest, 3)
+    return _bracketed(_enclosed_logs(start), slowest, 3)
 
 
 @paper.claim("precision/late-failure")
@@ -127,7 +118,7 @@ def late_failure(*, rate: Fraction | int = 3) -> Statement:
 
     With 3.05 in place of 3 the bound fails, but only at depths where a plain $1 - y_\ell$ is 0 and would pass.
     """
-    return _extreme(min, enclosed_exponents(HALF), rate) >= HALF
+    return _extreme(Min, _enclosed_logs(HALF), rate) >= HALF
 
 
 @paper.claim("precision/gap-formula")
@@ -135,12 +126,9 @@ def late_failure(*, rate: Fraction | int = 3) -> Statement:
 @for_each(start=STARTS)
 def gap_formula(start: Fraction, *, scale: Fraction | int = 1) -> Statement:
     """The gap that is carried apart is the distance from 1 of the library's own layers, up to depth 60."""
-    with precision(BITS):
-        misses = [
-            abs(y + gap * scale.numerator / scale.denominator - 1)
-            for y, gap in _carried(start, Balls(BITS), _shape_in_arb)
-        ]
-        worst = Enclosure.from_arb(reduce(arb.max, misses))
+    outputs = {f"y{l}": y for l, (y, _) in enumerate(_enclosed_orbit(start))}
+    misses = (abs(variable(f"y{l}") + scale * exp(variable(f"g{l}")) - 1) for l in range(DEPTH))
+    worst = enclose(Max(*misses), outputs | _enclosed_logs(start), digits=DIGITS)
     return enclosed(r"\max_\ell |y_\ell + \varepsilon_\ell - 1|", worst) < Fraction(1, 10**60)
 
 

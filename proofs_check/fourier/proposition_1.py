@@ -4,19 +4,17 @@ import math
 from functools import cache
 from typing import Any
 
-from flint import acb
-
 from proofs_check._planting import only
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, wave
 from proofs_check.fourier._examples import (
-    BITS,
     DIGITS,
     HALF,
     PERIODIC,
     Case,
     decay_constant,
     drawn_smooth,
+    modulus,
     norm,
     series_constant,
     tail_constant,
@@ -24,7 +22,6 @@ from proofs_check.fourier._examples import (
 from verify import (
     And,
     Argument,
-    Enclosure,
     Eq,
     Expr,
     ExprLike,
@@ -39,6 +36,7 @@ from verify import (
     ceil,
     cos,
     diff,
+    enclose,
     enclosed,
     floor,
     for_each,
@@ -54,7 +52,6 @@ from verify import (
     named,
     parse,
     pi,
-    precision,
     reals,
     sampled,
     sin,
@@ -86,9 +83,8 @@ def derivative_norm(case: Case, p: float) -> Expr:
 @cache
 def moduli(g: str, highest: int, digits: int = DIGITS) -> list[Expr]:
     """The moduli of the coefficients of order 0 and up. Those of negative order are the same."""
-    with precision(BITS):
-        parts = measure.fourier_coefficients(g, highest, digits=digits)
-        sizes = [Enclosure.from_arb(abs(acb(real.to_arb(), imaginary.to_arb()))) for real, imaginary in parts]
+    parts = measure.fourier_coefficients(g, highest, digits=digits)
+    sizes = [enclose(modulus(*symbols("a b")), {"a": a, "b": b}, digits=digits + DIGITS) for a, b in parts]
     return [enclosed(rf"|\hat g_{{{n}}}|", size) for n, size in enumerate(sizes)]
 
 

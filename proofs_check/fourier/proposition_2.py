@@ -1,6 +1,5 @@
 """Proposition 2: Hermite interpolation by antiperiodic trigonometric polynomials at an even number of nodes."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations
@@ -8,14 +7,11 @@ from math import factorial, prod
 from operator import mul
 from typing import Any
 
-from flint import acb, acb_mat, arb, fmpq
-
 from proofs_check.fourier import paper
 from proofs_check.fourier._complex import Complex, wave
 from verify import (
     And,
     Argument,
-    Enclosure,
     Expr,
     Implies,
     Rational,
@@ -24,13 +20,13 @@ from verify import (
     enclosed,
     for_each,
     forall,
+    fourier,
     integers,
     lemma,
     must_refute,
     named,
     open_interval,
     pi,
-    precision,
     reals,
     right_open,
     sampled,
@@ -39,7 +35,6 @@ from verify import (
     wider,
 )
 
-_BITS = 1024
 _AGREEMENT = Rational(1, 10**30)
 
 
@@ -91,16 +86,6 @@ def distinct_nodes(a: Expr, b: Expr, *, rate: int = 1) -> Argument:
     return because(Implies(a < b, sin(rate * (b - a)) > 0), arch.at(t=b - a))
 
 
-def _determinant(nodes: Sequence[Fraction], m: int) -> Enclosure:
-    """Its modulus, by elimination in balls on the conditions as printed."""
-    count = len(nodes) * (m + 1)
-    rates = [2 * k + 1 for k in range(-count // 2, count // 2)]
-    with precision(_BITS):
-        places = [arb(fmpq(node.numerator, node.denominator)) for node in nodes]
-        rows = [[acb(0, n) ** s * acb(n * x).exp_pi_i() for n in rates] for x in places for s in range(m + 1)]
-        return Enclosure.from_arb(abs(acb_mat(rows).det()))
-
-
 @paper.claim(
     "proposition-2/unique-interpolant",
     background=[antiperiodic, distinct_nodes],
@@ -116,7 +101,7 @@ def unique_interpolant(nodes: Nodes, m: int, *, extra_power: int = 0) -> Stateme
 
     The enclosure of $|D|$ also agrees to 30 digits with the confluent Vandermonde product.
     """
-    size = enclosed("|D|", _determinant(nodes, m))
+    size = enclosed("|D|", fourier.hermite_determinant(nodes, m, digits=35))
     pairs = reduce(mul, (2 * sin((b - a) * pi) for a, b in combinations(nodes, 2)))
     scale = prod(factorial(s) * 2**s for s in range(m + 1)) ** len(nodes)
     product = scale * named(r"\left(\prod_{i<j} 2 \sin(x_j - x_i)\right)", pairs) ** ((m + 1) ** 2 + extra_power)

@@ -10,8 +10,6 @@ from proofs_check.fourier._complex import Complex, dot, split, wave
 from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, identities
 from verify import (
     And,
-    Balls,
-    Enclosure,
     Eq,
     Equation,
     Expr,
@@ -21,14 +19,12 @@ from verify import (
     Statement,
     as_expr,
     enclosed,
-    evaluate,
     for_each,
     forall,
     fourier,
     must_refute,
     named,
     pi,
-    precision,
     reals,
     sampled,
     symbols,
@@ -38,7 +34,6 @@ from verify import (
 
 x, t = symbols("x t")
 
-_BITS = 400
 _AGREEMENT = Rational(1, 10**40)
 
 
@@ -195,9 +190,7 @@ def _uneven_data(m: int) -> tuple[list[Fraction], list[Fraction]]:
 @for_each(data={f"a list of order {m}": _uneven_data(m) for m in (0, 1, 9)})
 def enclosures(data: tuple[list[Fraction], list[Fraction]], *, offset: Fraction = Fraction(0)) -> Statement:
     """The $H$ that the certified errors use, solved for in ball arithmetic, meets the conditions to 40 decimals."""
-    with precision(_BITS):
-        balls = ([evaluate(as_expr(datum + offset), Balls(_BITS)) for datum in side] for side in data)
-        modes = [(n, Enclosure.from_arb(a), Enclosure.from_arb(b)) for n, a, b in fourier.hermite_balls(*balls)]
+    modes = fourier.hermite_amplitudes(*([datum + offset for datum in side] for side in data), digits=110)
     amplitudes = [(n, enclosed(f"a_{{{n}}}", a), enclosed(f"b_{{{n}}}", b)) for n, a, b in modes]
     return And(
         *(

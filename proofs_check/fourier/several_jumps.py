@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import pairwise
-from math import factorial
 from operator import mul
 from typing import Any
-
-from flint import arb
 
 from proofs_check.fourier import paper, proposition_2, theorem_1
 from verify import (
@@ -19,14 +16,11 @@ from verify import (
     ExprLike,
     FourierNetwork,
     Rational,
-    Series,
     Statement,
-    as_target,
     between,
     closed,
     cos,
     enclosed,
-    evaluate,
     for_each,
     forall,
     fourier,
@@ -150,22 +144,6 @@ def _frequencies(network: FourierNetwork) -> list[Expr]:
     return [neuron.frequency for layer in network.layers for neuron in layer.neurons]
 
 
-def _mismatch(places: tuple[Fraction, ...], m: int, order: int) -> Enclosure:
-    """The one-sided derivatives of f - q up to this order, added in modulus, from the last layer's own formula."""
-    x, taylor = variable("x"), Series(_BITS, order + 1)
-    target, mismatch = as_target(_target(places)), arb(0)
-    for place in places:
-        for side in (-1, 1):
-            level = reduce(mul, (side if other == place else 1 if place > other else -1 for other in places))
-            q = evaluate(
-                _network(places, m).layers[-1].formula(x, level + sin(x)), taylor, {"x": taylor.variable(place)}
-            )
-            with taylor.scope():
-                limits = target.derivatives(place, side, order, _BITS)
-                mismatch += sum(abs(limit - q[s] * factorial(s)) for s, limit in enumerate(limits))
-    return Enclosure.from_arb(mismatch)
-
-
 @paper.sharper(
     "several-jumps/fixed-frequencies",
     uses=[first_layer, distinct_nodes, depth_rate, proposition_2.unique_interpolant],
@@ -185,6 +163,7 @@ def fixed_frequencies(places: tuple[Fraction, ...], m: int, *, more_derivatives:
     """
     evenly = tuple(Fraction(2 * j + 2, len(places) + 1) - 1 for j in range(len(places)))
     pairs = zip(_frequencies(_network(places, m)), _frequencies(_network(evenly, m)), strict=True)
-    mismatch = enclosed(r"\sum |(f - q)^{(s)}(x_j^\pm)|", _mismatch(places, m, m + more_derivatives))
+    missed = fourier.jump_mismatch(_network(places, m), _target(places), m + more_derivatives)
+    mismatch = enclosed(r"\sum |(f - q)^{(s)}(x_j^\pm)|", missed)
     moved = named(r"\sum |\omega - \omega_{\mathrm{even}}|", total(abs(one - other) for one, other in pairs))
     return And(mismatch < Rational(1, 10**50), Eq(moved, 0))

@@ -6,7 +6,6 @@ from functools import cache
 
 from proofs_check.fourier import paper, proposition_1, proposition_3
 from proofs_check.fourier._examples import (
-    BITS,
     DIGITS,
     HALF,
     SMOOTH,
@@ -19,11 +18,10 @@ from proofs_check.fourier._examples import (
 from verify import (
     And,
     Argument,
-    Balls,
-    Enclosure,
     Eq,
     Expr,
     ExprLike,
+    FourierNetwork,
     Implies,
     Max,
     Rational,
@@ -34,7 +32,6 @@ from verify import (
     diff,
     enclose,
     enclosed,
-    evaluate,
     for_each,
     forall,
     fourier,
@@ -42,10 +39,8 @@ from verify import (
     must_refute,
     named,
     pi,
-    rational_value,
     sampled,
     simplify,
-    sqrt,
     substitute,
     variable,
 )
@@ -62,11 +57,9 @@ def remainder_bound(case: Case, order: int, *, jump: bool) -> Expr:
     return enclosed(rf"\|g^{{({order})}}\|_\infty" if order else r"\|g\|_\infty", size)
 
 
-def largest_weight(name: str, *, paired: Iterable[Neuron] = (), whole: Iterable[Neuron] = ()) -> Expr:
-    """The largest complex coefficient. A ``paired`` neuron stands for two conjugate terms, unless it is constant."""
-    shares = {unit: 1 if rational_value(unit.frequency) == 0 else 2 for unit in paired} | dict.fromkeys(whole, 1)
-    squares = ((abs(unit.sine) ** 2 + abs(unit.cosine) ** 2) / terms**2 for unit, terms in shares.items())
-    return enclosed(rf"\max |c({name})|", Enclosure.from_arb(evaluate(sqrt(Max(*squares)), Balls(BITS))))
+def largest_weight(name: str, network: FourierNetwork, *, complex_last: bool = True) -> Expr:
+    """The largest complex coefficient. A neuron of the last layer is two conjugate terms, unless it is constant."""
+    return enclosed(rf"\max |c({name})|", fourier.largest_amplitude(network, complex_last=complex_last))
 
 
 def has_frequencies(neurons: Iterable[Neuron], wanted: Iterable[Expr], latex: str) -> Statement:
@@ -130,8 +123,8 @@ def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
     bounds those of $H$.
     """
     built = [fourier.construct(f.f, m=f.m, W=W) for W in WIDTHS]
-    D = named("D_m", Max(largest_coefficient("d_m", built[0].end_waves(BITS)), remainder_bound(f, 0, jump=False)))
-    sizes = (largest_weight(f"F_{{{one.W}}}", paired=one.network().layers[0].x) for one in built)
+    D = named("D_m", Max(largest_coefficient("d_m", built[0], "end"), remainder_bound(f, 0, jump=False)))
+    sizes = (largest_weight(f"F_{{{one.W}}}", one.network()) for one in built)
     return And(*(size <= share * D + ROUNDING for size in sizes))
 
 

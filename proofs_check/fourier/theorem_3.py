@@ -5,8 +5,8 @@ from typing import Any
 
 from proofs_check.fourier import lemma_4, paper, proposition_1, theorem_1, theorem_2
 from proofs_check.fourier._examples import (
-    BITS,
     DIGITS,
+    FINE_DIGITS,
     HALF,
     PIECEWISE,
     Case,
@@ -20,7 +20,6 @@ from proofs_check.fourier.theorem_2 import ROUNDING, remainder_bound
 from verify import (
     And,
     Argument,
-    Enclosure,
     Eq,
     Expr,
     ExprLike,
@@ -123,8 +122,8 @@ def step_2_residual(f: Case, *, extra: int = 0) -> Statement:
     """
 
     def jet(point: int, side: int, place: str) -> list[Expr]:
-        balls = fourier.remainder_derivatives(f.f, f.m, point, side, f.m + extra, 2 * BITS)
-        return [enclosed(f"g^{{({s})}}({place})", Enclosure.from_arb(ball)) for s, ball in enumerate(balls)]
+        limits = fourier.remainder_limits(f.f, f.m, point, side, f.m + extra, digits=FINE_DIGITS)
+        return [enclosed(f"g^{{({s})}}({place})", value) for s, value in enumerate(limits)]
 
     jumps = [above - below for below, above in zip(jet(0, -1, "0^-"), jet(0, 1, "0^+"), strict=True)]
     return And(*(abs(value) < ROUNDING for value in (*jumps, *jet(-1, 1, "-1"), *jet(1, -1, "1"))))
@@ -150,7 +149,7 @@ def step_4_sign(L: int, *, C: Expr = C_2) -> Statement:
     network = sign_network(L)
     return And(
         sign_error(L) <= C * 2 ** (-as_expr(L) / 2),
-        theorem_2.largest_weight(f"S_{{{L}}}", whole=[unit for layer in network.layers for unit in layer.neurons]) <= 1,
+        theorem_2.largest_weight(f"S_{{{L}}}", network, complex_last=False) <= 1,
     )
 
 
@@ -198,12 +197,13 @@ def step_5_built(f: Case, L: int, *, skip: int = 1) -> Statement:
     construction, y = built(f, 6, L), variable("y")
     network = construction.network(digits=30)
     H = modes_formula(jump_modes(f.derivatives(0, -1), f.derivatives(0, 1)), y)
-    shallow = [Neuron(*wave) for wave in (*construction.end_waves(BITS), *construction.series_waves(BITS))]
+    waves = (wave for part in ("end", "series") for wave in construction.waves(part, digits=FINE_DIGITS))
+    shallow = [Neuron(*wave) for wave in waves]
 
     def gap(x: Expr) -> Expr:
         Z = named("Z_L", sign_network(L).formula(x) + sin(x), x)
         R = named("R_W", total(unit.formula(x) for unit in shallow), x)
-        return named("F", network.formula(x), x) - (skip * Z + named("H", substitute(H, {"y": Z}), Z) + R)
+        return enclosed(f"F({x})", network.enclose(x)) - (skip * Z + named("H", substitute(H, {"y": Z}), Z) + R)
 
     return And(*(abs(gap(Rational(point))) < ROUNDING for point in ("-0.7", "0.01", "0.4")))
 

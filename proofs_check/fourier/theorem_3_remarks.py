@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from proofs_check.fourier import paper
-from proofs_check.fourier._examples import BITS, HAT, JUMP, PIECEWISE, Case, largest_coefficient
+from proofs_check.fourier._examples import HAT, JUMP, PIECEWISE, Case, largest_coefficient
 from proofs_check.fourier._localisation import complex_terms
 from proofs_check.fourier.theorem_2 import (
     ROUNDING,
@@ -52,13 +52,11 @@ OWN_INTERPOLANT = Case("10*(cos(pi*x/4) - cos(3*pi*x/4))", 1)
 
 
 def _largest_in_network(f: Case, W: int, L: int) -> Expr:
-    *hidden, final = built(f, W, L).network().layers
-    early = [unit for layer in hidden for unit in layer.neurons]
-    return largest_weight(f"F_{{{W},{L}}}", paired=final.neurons, whole=early)
+    return largest_weight(f"F_{{{W},{L}}}", built(f, W, L).network())
 
 
 def _step_1_bound(f: Case) -> Expr:
-    return Max(largest_coefficient("d_m", built(f, 1, 1).jump_waves(BITS)), remainder_bound(f, 0, jump=True), 1)
+    return Max(largest_coefficient("d_m", built(f, 1, 1), "jump"), remainder_bound(f, 0, jump=True), 1)
 
 
 @paper.claim(
@@ -72,7 +70,7 @@ def bounded_coefficients(f: Case, *, share: ExprLike = 1) -> Statement:
     $D_{R,m}$ is Step 3's bound: the larger of $\|g\|_\infty$ and $d_R$, which bounds the Hermite part of $R_W$.
     Checked at $(W, L)$ = (1, 1), (6, 5) and (25, 100).
     """
-    D = named("D_m", Max(_step_1_bound(f), largest_coefficient("d_R", built(f, 1, 1).end_waves(BITS))))
+    D = named("D_m", Max(_step_1_bound(f), largest_coefficient("d_R", built(f, 1, 1), "end")))
     return And(*(_largest_in_network(f, W, L) <= share * D + ROUNDING for W, L in ((1, 1), (6, 5), (25, 100))))
 
 
@@ -87,7 +85,7 @@ def coefficient_bound(f: Case, *, pick: Callable[..., Expr] = Max) -> Statement:
     target the first alone is too small, and the larger is enough.
     """
     largest, of_step_1 = _largest_in_network(f, 6, 5), _step_1_bound(f)
-    of_theorem_2 = largest_coefficient("d_R", built(f, 1, 1).end_waves(BITS))
+    of_theorem_2 = largest_coefficient("d_R", built(f, 1, 1), "end")
     return And(of_step_1 < largest, largest <= pick(of_step_1, of_theorem_2) + ROUNDING)
 
 

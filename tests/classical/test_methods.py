@@ -10,7 +10,7 @@ from verify.classical.chebyshev import piecewise_chebyshev
 from verify.classical.gegenbauer import Reprojection, gegenbauer_reprojection
 from verify.classical.methods import METHODS
 from verify.classical.pade import singular_pade
-from verify.classical.problem import Problem
+from verify.classical.problem import TargetData
 from verify.classical.quadrature import graded_integral
 from verify.classical.series import exponential_filter, truncated_series
 
@@ -25,7 +25,7 @@ def ample_precision():
 
 
 def problem_for(formula, on=None):
-    return Problem(as_target(formula, on), 81)
+    return TargetData(as_target(formula, on), 81)
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.key)

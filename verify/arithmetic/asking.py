@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from verify.arithmetic import enclosure
 from verify.arithmetic.enclosure import Enclosure
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, Statement, as_expr, parse, parse_statement
 from verify.kernel.numbers import evaluation
@@ -38,6 +39,7 @@ def evaluate(formula: ExprLike | str, arithmetic: Arithmetic[T], values: Values 
     return evaluation.evaluate(_formula(formula, _values(values)), arithmetic, values)
 
 
+@recorded
 def enclose(formula: ExprLike | str, values: Values | None = None, *, digits: int = 15) -> Enclosure:
     """The formula's value to these digits. One that cannot be told from zero comes as a narrow enclosure around zero.
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from flint import arb
 
@@ -60,10 +60,19 @@ class Enclosure:
 
     lower: Fraction
     upper: Fraction
+    _origin: ClassVar[object] = ""  # set on a measurement by `verify.arithmetic.recording`
 
     def __post_init__(self) -> None:
         if not self.lower <= self.upper:
             raise ValueError("an enclosure's ends are out of order")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"lower": self.lower, "upper": self.upper}
+
+    @property
+    def recipe(self) -> str:
+        """The call that measures it again. It is empty for one that was built by hand, changed or unpickled."""
+        return str(self._origin)
 
     @classmethod
     def exactly(cls, value: Fraction | int) -> Self:
@@ -124,17 +133,20 @@ class Enclosure:
 def enclose(formula: Expr, values: Values | None = None, *, digits: int = 15) -> Enclosure:
     """The formula's value, with the precision raised until it has these digits.
 
-    A value that cannot be told from zero comes back as a narrow enclosure around zero.
+    A value that cannot be told from zero comes back as a narrow enclosure around zero. Enclosures among the values
+    may allow fewer digits.
 
     >>> from verify.formula import parse
     >>> enclose(parse("1 - cos(1e-30)"), digits=10).text(10)
     '5.000000000e-61'
     """
-    extra, found = 0, None
+    extra, found, given = 0, None, values or {}
     while extra <= _MOST_EXTRA_BITS:
         try:
-            found = Enclosure.from_arb(evaluate(formula, Balls(bits_for(digits) + extra), values))
-            if found.has_digits(digits):
+            with precision(bits := bits_for(digits) + extra):
+                balls = {name: value.to_arb() for name, value in given.items() if isinstance(value, Enclosure)}
+            found, before = Enclosure.from_arb(evaluate(formula, Balls(bits), {**given, **balls})), found
+            if found.has_digits(digits) or (balls and before and 2 * found.width > before.width):
                 break
         except Unresolved as failure:
             obstacle = failure

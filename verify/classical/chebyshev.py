@@ -7,10 +7,10 @@ import numpy as np
 from flint import acb, arb, arb_poly, fmpq, fmpz_poly
 
 from verify.classical.polynomials import PiecewisePolynomial
-from verify.classical.problem import MOST_TERMS, Problem
+from verify.classical.problem import MOST_TERMS, TargetData
 
 
-def piecewise_chebyshev(problem: Problem, budget: int) -> PiecewisePolynomial | None:
+def piecewise_chebyshev(problem: TargetData, budget: int) -> PiecewisePolynomial | None:
     """With the terms shared between the pieces so that the least is left out, and none spent below the floor."""
     breaks = len(problem.pieces) - 1
     if budget - breaks < len(problem.pieces):
@@ -26,7 +26,7 @@ def piecewise_chebyshev(problem: Problem, budget: int) -> PiecewisePolynomial | 
 
 
 @lru_cache(maxsize=1)
-def _series(problem: Problem) -> list[list[arb]]:
+def _series(problem: TargetData) -> list[list[arb]]:
     """The coefficients of each piece's interpolant at more points than any budget can pay for."""
     count = 2 ** (min(problem.most_parameters, MOST_TERMS) + 32).bit_length()
     nodes = [arb.cos_pi_fmpq(fmpq(2 * j + 1, 2 * count)) for j in range(count)]
@@ -39,7 +39,7 @@ def _series(problem: Problem) -> list[list[arb]]:
     return series
 
 
-def _squared_tails(problem: Problem, ends: tuple[fmpq, fmpq], terms: list[arb]) -> list[float]:
+def _squared_tails(problem: TargetData, ends: tuple[fmpq, fmpq], terms: list[arb]) -> list[float]:
     """For each length, about the squared error of the series cut there, in units of the floor."""
     squares = (float((ends[1] - ends[0]) * (c / problem.floor) * (c / problem.floor)) for c in reversed(terms))
     return list(accumulate(squares))[::-1][: MOST_TERMS + 1]

@@ -7,7 +7,7 @@ tuned against the target itself, piece by piece. That shows the method at its be
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -16,23 +16,32 @@ import numpy as np
 from flint import acb, arb, arb_mat, arb_poly, fmpq, fmpq_poly
 
 from verify.classical.polynomials import PiecewisePolynomial
-from verify.classical.problem import MOST_TERMS, Problem, highest_mode
+from verify.classical.problem import MOST_TERMS, TargetData, highest_mode
+from verify.errors import InputError
 from verify.kernel.caching import cached_property
 
 _ORDERS = (1, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128)
 
 
-def gegenbauer_reprojection(problem: Problem, budget: int) -> PiecewisePolynomial | None:
-    breaks = len(problem.pieces) - 1
-    highest = highest_mode(budget - breaks)
-    if highest < 1:
+def gegenbauer_reprojection(problem: TargetData, budget: int) -> PiecewisePolynomial | None:
+    if (highest := _highest(problem, budget)) < 1:
         return None
-    polynomials = [piece.best(highest) for piece in _pieces(problem)]
-    return PiecewisePolynomial.on_pieces(problem, polynomials, 2 * highest + 1 + breaks)
+    return reprojected(problem, budget, *(piece.best(highest) for piece in _pieces(problem)))
+
+
+def reprojected(problem: TargetData, budget: int, *choices: tuple[int, int]) -> PiecewisePolynomial:
+    """With this order and number of terms on each piece."""
+    highest, pieces = _highest(problem, budget), _pieces(problem)
+    polynomials = [piece.polynomial(highest, *choice) for piece, choice in zip(pieces, choices, strict=True)]
+    return replace(PiecewisePolynomial.on_pieces(problem, polynomials, 2 * highest + len(pieces)), choices=choices)
+
+
+def _highest(problem: TargetData, budget: int) -> int:
+    return highest_mode(budget - len(problem.pieces) + 1)
 
 
 @lru_cache(maxsize=1)
-def _pieces(problem: Problem) -> list["Reprojection"]:
+def _pieces(problem: TargetData) -> list["Reprojection"]:
     return [Reprojection(problem, (left + right) / 2, (right - left) / 2) for left, right in problem.pieces]
 
 
@@ -54,12 +63,12 @@ def gegenbauer_polynomials(order: int, t: Any) -> Iterator[Any]:
 class Reprojection:
     """On the piece s = centre + radius * t."""
 
-    problem: Problem
+    problem: TargetData
     centre: fmpq
     radius: fmpq
 
-    def best(self, highest: int) -> arb_poly:
-        """From the modes up to ``highest``, with the order and degree that leave the least error on this piece."""
+    def best(self, highest: int) -> tuple[int, int]:
+        """For the modes up to ``highest``, the order and number of terms that leave the least error on this piece."""
         reach = self._reach(highest)
         nodes, weights, values = self._quadrature
         candidates = []
@@ -69,8 +78,13 @@ class Reprojection:
             basis = np.array(list(islice(gegenbauer_polynomials(order, nodes), reach)))
             with np.errstate(over="ignore", invalid="ignore"):
                 errors = np.nan_to_num((np.cumsum(scaled[:, None] * basis, axis=0) - values) ** 2 @ weights, nan=np.inf)
-            candidates.append((errors.min(), order, terms[: errors.argmin() + 1]))
-        _, order, terms = min(candidates, key=lambda candidate: candidate[0])
+            candidates.append((errors.min(), order, int(errors.argmin()) + 1))
+        return min(candidates)[1:]
+
+    def polynomial(self, highest: int, order: int, count: int) -> arb_poly:
+        if order not in _ORDERS or not max(order, count) <= self._reach(highest):
+            raise InputError(f"the order {order} with {count} terms is not one that the method tries")
+        terms = self.coefficients(highest, order, count)
         polynomials = map(arb_poly, gegenbauer_polynomials(order, fmpq_poly([0, 1])))
         return sum((term * polynomial for term, polynomial in zip(terms, polynomials, strict=False)), arb_poly())
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verify.classical.chebyshev import piecewise_chebyshev
 from verify.classical.gegenbauer import gegenbauer_reprojection
 from verify.classical.pade import singular_pade
-from verify.classical.problem import Approximant, Problem
+from verify.classical.problem import Approximant, TargetData
 from verify.classical.series import exponential_filter, truncated_series
 
 
@@ -17,7 +17,7 @@ class Method:
     key: str
     name: str
     told: str
-    approximate: Callable[[Problem, int], Approximant | None]
+    approximate: Callable[[TargetData, int], Approximant | None]
 
 
 METHODS = (

@@ -14,7 +14,7 @@ import numpy as np
 from flint import acb, acb_mat, acb_poly, arb, fmpq
 
 from verify.arithmetic import precision
-from verify.classical.problem import DATA_BITS, Problem, highest_mode
+from verify.classical.problem import DATA_BITS, TargetData, highest_mode
 from verify.classical.quadrature import graded_integral
 
 _NEAR_THE_CIRCLE = 0.02
@@ -27,6 +27,7 @@ class SingularPade:
     denominator: acb_poly
     logarithms: tuple[tuple[acb, acb_poly], ...]  # 1/z_j and r_j
     parameters: int
+    choices: tuple[()] = ()
     certified: ClassVar[bool] = False
 
     def __call__(self, s: arb) -> arb:
@@ -34,7 +35,7 @@ class SingularPade:
         top = sum((factor(z) * (1 - z * turn).log() for turn, factor in self.logarithms), self.numerator(z))
         return 2 * (top.mid() / self.denominator(z).mid()).real
 
-    def distance(self, problem: Problem) -> arb:
+    def distance(self, problem: TargetData) -> arb:
         def squared_error(s: arb) -> float:
             return float((self(s) - problem.value(s)) / problem.size) ** 2
 
@@ -46,7 +47,7 @@ class SingularPade:
         return problem.size * arb(squared).sqrt()
 
 
-def singular_pade(problem: Problem, budget: int) -> SingularPade | None:
+def singular_pade(problem: TargetData, budget: int) -> SingularPade | None:
     places, breaks = problem.singularities, len(problem.pieces) - 1
     highest = min(highest_mode(budget - breaks), max(_MOST_MODES, 2 * len(places)))
     if highest < max(len(places), 1):

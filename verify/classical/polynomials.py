@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from flint import arb, arb_poly
 
-from verify.classical.problem import Problem, sampler
+from verify.classical.problem import TargetData, sampler
 from verify.kernel.caching import cached_property
 from verify.measure import Model, Panel
 
@@ -17,10 +17,11 @@ _BELOW_FLOOR = 2.0**-40
 class PiecewisePolynomial:
     model: Model
     parameters: int
+    choices: tuple[tuple[int, int], ...] = ()
     certified: ClassVar[bool] = True
 
     @classmethod
-    def on_pieces(cls, problem: Problem, polynomials: list[arb_poly], parameters: int) -> "PiecewisePolynomial":
+    def on_pieces(cls, problem: TargetData, polynomials: list[arb_poly], parameters: int) -> "PiecewisePolynomial":
         """Each polynomial is in the variable that runs from -1 to 1 on its piece. Its midpoints define it."""
         exact = (arb_poly([c.mid() for c in polynomial.coeffs()]) for polynomial in polynomials)
         panels = (Panel(*ends, polynomial, arb(0)) for ends, polynomial in zip(problem.pieces, exact, strict=True))
@@ -33,7 +34,7 @@ class PiecewisePolynomial:
     def _value(self) -> Callable[[arb], arb]:
         return sampler(self.model)
 
-    def distance(self, problem: Problem) -> arb:
+    def distance(self, problem: TargetData) -> arb:
         negligible = problem.floor * _BELOW_FLOOR  # on a short panel, that is most of a polynomial of high degree
         difference = Model(tuple(panel.trimmed(negligible) for panel in (problem.model - self.model).panels))
         return (difference * difference).integral().nonnegative_part().sqrt()

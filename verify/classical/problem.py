@@ -1,13 +1,13 @@
 """What a classical method may ask about a target, and what it has to deliver.
 
-Everything here lives on [-1, 1], in the variable s of x = centre + half_width * s, at the precision ``Problem.bits``.
+Everything here lives on [-1, 1], in the variable s of x = centre + half_width * s, at ``TargetData.bits`` bits.
 """
 
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 from flint import acb, arb, fmpq
 
@@ -36,14 +36,18 @@ class Approximant(Protocol):
     @property
     def parameters(self) -> int: ...
 
+    @property
+    def choices(self) -> tuple[Any, ...]:
+        """What was tuned in doubles, which another processor might tune otherwise."""
+
     def __call__(self, s: arb) -> arb: ...
 
-    def distance(self, problem: "Problem") -> arb:
+    def distance(self, problem: "TargetData") -> arb:
         """The L2 norm on [-1, 1] of the target less this: an enclosure if ``certified``, and otherwise an estimate."""
 
 
 @dataclass(frozen=True)
-class Problem:
+class TargetData:
     """A target, with data enough for approximants of up to ``most_parameters``."""
 
     target: Target

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from flint import acb, acb_poly, arb
 
-from verify.classical.problem import Problem, highest_mode
+from verify.classical.problem import TargetData, highest_mode
 
 _FILTER_ORDERS = (2, 4, 6, 8, 12, 16, 24, 32)
 _FILTER_STRENGTHS = (2, 4, 6, 9, 13, 18, 26, 36)  # the usual 36 damps too much when there are few modes
@@ -19,6 +19,7 @@ class FourierSum:
 
     modes: acb_poly
     highest: int
+    choices: tuple[int, ...] = ()
     certified: ClassVar[bool] = True
 
     @property
@@ -28,7 +29,7 @@ class FourierSum:
     def __call__(self, s: arb) -> arb:
         return 2 * self.modes(acb(s).exp_pi_i()).real - self.modes[0].real
 
-    def distance(self, problem: Problem) -> arb:
+    def distance(self, problem: TargetData) -> arb:
         """By Parseval's identity."""
         squared = problem.squared_norm
         for k, exact in enumerate(problem.coefficients[: self.highest + 1]):
@@ -37,19 +38,25 @@ class FourierSum:
         return squared.nonnegative_part().sqrt()
 
 
-def truncated_series(problem: Problem, budget: int) -> FourierSum:
+def truncated_series(problem: TargetData, budget: int) -> FourierSum:
     highest = highest_mode(budget)
     return FourierSum(acb_poly(problem.coefficients[: highest + 1]), highest)
 
 
-def exponential_filter(problem: Problem, budget: int) -> FourierSum:
+def exponential_filter(problem: TargetData, budget: int) -> FourierSum:
     """Mode k times exp(-strength (k/(K + 1))^order), tuned to do best away from the jumps, as a filter aims to."""
     plain = truncated_series(problem, budget)
     modes = np.arange(plain.highest + 1)
-    filters = np.exp([-a * (modes / len(modes)) ** order for a, order in product(_FILTER_STRENGTHS, _FILTER_ORDERS)])
+    shapes = list(product(_FILTER_STRENGTHS, _FILTER_ORDERS))
+    filters = np.exp([-a * (modes / len(modes)) ** order for a, order in shapes])
 
     points, values = np.array([(float(s), float(value / problem.size)) for s, value in problem.interior]).T
     scaled = np.array([complex(plain.modes[k] / problem.size) * (2 if k else 1) for k in range(len(modes))])
     terms = (scaled[:, None] * np.exp(1j * np.pi * np.outer(modes, points))).real
-    best = filters[np.abs(filters @ terms - values).max(axis=1).argmin()]
-    return FourierSum(acb_poly([plain.modes[k] * arb(factor) for k, factor in enumerate(best)]), plain.highest)
+    return filtered(problem, budget, *shapes[np.abs(filters @ terms - values).max(axis=1).argmin()])
+
+
+def filtered(problem: TargetData, budget: int, strength: int, order: int) -> FourierSum:
+    count = highest_mode(budget) + 1
+    modes = [c * (-strength * (arb(k) / count) ** order).exp() for k, c in enumerate(problem.coefficients[:count])]
+    return FourierSum(acb_poly(modes), count - 1, (strength, order))

@@ -7,6 +7,7 @@ from itertools import groupby
 from flint import acb, arb, ctx
 
 from verify.arithmetic import Enclosure, precision
+from verify.arithmetic.recording import as_result_of, recorded
 from verify.formula import ZERO, closed
 from verify.fourier.narrow_runs import Step, amplification, through_run
 from verify.fourier.network import FourierNetwork, Neuron, as_network
@@ -35,6 +36,7 @@ _SPARE_BITS = 16
 _LONG_SERIES = 128  # harmonics, from which a transform is faster than a sum
 
 
+@recorded
 def network_error(network: FourierNetwork, target: TargetLike, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
     """The L^p norm of network - target, for any p > 0 or ``"inf"``. A formula is taken on the network's domain.
 
@@ -68,7 +70,8 @@ class Certifier:
                 size = norm(self.difference(bits + head_start), exponent, bits)
                 return over_length(size, half_width(self.target), exponent)
 
-        return refine(compute, digits=digits)
+        call = {"network": self.network, "target": self.target, "p": p, "digits": digits}
+        return as_result_of("network_error", call, refine(compute, digits=digits))
 
     @property
     def finest_bits(self) -> int:

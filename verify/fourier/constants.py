@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
-from verify.arithmetic import Enclosure, precision
+from verify.arithmetic import Enclosure, bits_for, precision
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError
 from verify.fourier.decomposition import Decomposition, Recipe, decomposition, require_class
 from verify.limits import DIGITS, SMOOTHNESS
@@ -36,6 +37,7 @@ class ErrorConstants:
 
 
 @typed
+@recorded
 def error_constants(target: TargetLike, m: int, *, jump: bool = True, digits: int = 6) -> ErrorConstants:
     """The constants of Theorem 3, or without ``jump`` of Theorem 2.
 
@@ -60,6 +62,7 @@ def error_constants(target: TargetLike, m: int, *, jump: bool = True, digits: in
 
 
 @typed
+@recorded
 def remainder_norm(
     target: TargetLike, m: int, *, derivative: int = 0, p: ExponentLike = 2, jump: bool = True, digits: int = 15
 ) -> Enclosure:
@@ -86,6 +89,20 @@ def remainder_derivatives(
     return decomposition(_recipe(target, m, jump), bits).derivatives(point, side, order)
 
 
+@typed
+@recorded
+def remainder_limits(
+    target: TargetLike, m: int, point: int, side: int, order: int, *, jump: bool = True, digits: int = 15
+) -> list[Enclosure]:
+    """The same limits as enclosures. Many are exactly 0, so the digits count from the size of the target.
+
+    >>> remainder_limits("x^2", 0, 1, -1, 1, jump=False)[1].text(6)
+    '2.78540'
+    """
+    balls = remainder_derivatives(target, m, point, side, order, bits_for(DIGITS.check(digits)), jump=jump)
+    return [Enclosure.from_arb(ball) for ball in balls]
+
+
 def _recipe(target: TargetLike, m: int, jump: bool) -> Recipe:
     recipe = Recipe(as_target(target), SMOOTHNESS.check(m), jump)
     require_class(recipe)
@@ -104,6 +121,6 @@ def _lipschitz(parts: Decomposition, bits: int) -> arb:
 
 
 def _derived(value: Callable[[], arb], digits: int) -> Enclosure:
-    with precision(ctx.prec + 4 * digits):
+    with precision(53 + 4 * digits):
         found = Enclosure.from_arb(value())
     return Enclosure(max(found.lower, Fraction(0)), found.upper)

@@ -10,10 +10,12 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from flint import acb, arb
 
 from verify.arithmetic import Enclosure, bits_for, precision
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError
 from verify.formula import ExprLike, Interval, as_expr, parse, pi
 from verify.fourier.decomposition import Decomposition, Recipe, decomposition, require_class
@@ -62,18 +64,22 @@ class Construction:
         """1, 2 or 3; None for a plain Fourier series."""
         return 1 if self.W is None else None if self.m is None else 2 if self.L is None else 3
 
+    @recorded
     def error(self, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
         """The L^p norm of the target less the network."""
         return self._norm(p, digits, depth=self.L is not None, width=self.W is not None)
 
+    @recorded
     def depth_term(self, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
         """The norm of q - Q_L, which is what is left as W grows."""
         return self._norm(p, digits, depth=self.L is not None, width=False)
 
+    @recorded
     def width_term(self, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
         """The norm of r - R_W, which is what is left as L grows."""
         return self._norm(p, digits, depth=False, width=self.W is not None)
 
+    @recorded
     def overshoot(self, *, digits: int = 15) -> Enclosure:
         """The furthest that the network gets from the band between f(x) and f(x) carried across the jump.
 
@@ -84,6 +90,7 @@ class Construction:
             return Enclosure.exactly(0)
         return self._of_error(lambda error, bits: overshoot_of(error, self.target, bits), digits)
 
+    @recorded
     def overshoot_width(self, *, threshold: ExprLike | str | None = None, digits: int = 15) -> Enclosure:
         """The length of the set where the overshoot exceeds the threshold, by default half its height."""
         if self.theorem == 1:
@@ -97,6 +104,7 @@ class Construction:
 
         return self._of_error(width, digits)
 
+    @recorded
     def error_width(self, *, threshold: ExprLike | str, digits: int = 15) -> Enclosure:
         """The length of the set where the error exceeds the threshold in size.
 
@@ -111,10 +119,19 @@ class Construction:
 
         return grid_norm(self.target, lambda _, s: self._reference_network(bits_for(17))(s), as_exponent(p), points)
 
+    @recorded
     def network(self, digits: int = 17) -> FourierNetwork:
         """The network itself. On [-1, 1] each weight is exact or an enclosure; elsewhere it is a rounded decimal."""
         network = self._reference_network(bits_for(DIGITS.check(digits)))
         return network if network.domain == self.target.ends else rescaled(network, self.target.ends, digits=digits)
+
+    @recorded
+    def waves(self, part: Literal["jump", "end", "series"], *, digits: int = 15) -> list[tuple[Enclosure, ...]]:
+        """The rows of one of the next three methods, as enclosures. The digits count from the size of the target."""
+        parts = {"jump": self.jump_waves, "end": self.end_waves, "series": self.series_waves}
+        if part not in parts:
+            raise InputError(f'the part is "jump", "end" or "series", not {part!r}')
+        return [tuple(map(Enclosure.from_arb, wave)) for wave in parts[part](bits_for(DIGITS.check(digits)))]
 
     def jump_waves(self, bits: int = 64) -> list[Wave]:
         """H, as rows (w, a, b) for a sin(w y) + b cos(w y)."""
@@ -224,6 +241,7 @@ def _inner_product(ones: list[acb], others: list[acb]) -> arb:
     return 4 * sum(products, arb(0)) - 2 * products[0]
 
 
+@recorded
 def construct(
     target: TargetLike,
     *,
@@ -250,6 +268,7 @@ def construct(
     return Construction(function, m, W, L)
 
 
+@recorded
 def truncated_series(target: TargetLike, W: int, *, on: Interval | str | None = None) -> Construction:
     """The target's own Fourier sum over |k| <= W/2, for comparison.
 

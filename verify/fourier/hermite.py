@@ -6,18 +6,24 @@ nodes 1, -3, 5, -7, ... Its inverse is rational, so one solution serves balls, f
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from flint import arb, fmpq_mat, fmpq_poly
+from flint import acb, acb_mat, arb, fmpq_mat, fmpq_poly
 
+from verify.arithmetic import Balls, Enclosure, ball, bits_for, evaluate, precision
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError
 from verify.formula import Expr, ExprLike, as_expr, cos, pi, sin, sqrt, total
-from verify.limits import SMOOTHNESS
+from verify.limits import DIGITS, SMOOTHNESS, Limit
+from verify.measure import refine
 from verify.typed import typed
 
 T = TypeVar("T")
+
+_CONDITIONS = Limit("the number of conditions", 200, least=2)
 
 # sqrt(2) cos and sqrt(2) sin at the odd multiples of pi/4
 _COSINE_SIGNS = (1, -1, -1, 1)
@@ -40,6 +46,41 @@ def hermite_balls(left: Sequence[arb], right: Sequence[arb]) -> list[Mode[arb]]:
     ['1.4142']
     """
     return solve_hermite(left, right, pi=arb.pi(), root_two=arb(2).sqrt())
+
+
+@typed
+@recorded
+def hermite_amplitudes(
+    left: Sequence[ExprLike], right: Sequence[ExprLike], *, digits: int = 15
+) -> list[Mode[Enclosure]]:
+    """What ``hermite_balls`` makes of exact data, with this many working digits.
+
+    >>> hermite_amplitudes([-1], [1])[0].sine.text(5)
+    '1.4142'
+    """
+    with precision(bits := bits_for(DIGITS.check(digits))):
+        modes = hermite_balls(*([evaluate(as_expr(datum), Balls(bits)) for datum in side] for side in (left, right)))
+    return [Mode(n, Enclosure.from_arb(sine), Enclosure.from_arb(cosine)) for n, sine, cosine in modes]
+
+
+@typed
+@recorded
+def hermite_determinant(nodes: Sequence[Fraction | int], m: int, *, digits: int = 15) -> Enclosure:
+    """The modulus of the determinant of Proposition 2's conditions at these multiples of pi, by elimination in balls.
+
+    >>> hermite_determinant([0, Fraction(1, 2)], 0).text(5)
+    '2'
+    """
+    count = _CONDITIONS.check(len(nodes) * (SMOOTHNESS.check(m) + 1))
+    if len(nodes) % 2:
+        raise InputError(f"Proposition 2 needs an even number of nodes, not {len(nodes)}")
+    rates = range(1 - count, count, 2)
+
+    def modulus(_: int) -> arb:
+        rows = [[acb(0, n) ** s * acb(ball(n * x)).exp_pi_i() for n in rates] for x in nodes for s in range(m + 1)]
+        return abs(acb_mat(rows).det())
+
+    return refine(modulus, digits=digits)
 
 
 @typed

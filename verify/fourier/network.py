@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from verify.arithmetic import Arithmetic, Enclosure, evaluator
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError
 from verify.formula import ONE, ZERO, Expr, ExprLike, as_expr, cos, sin, total, variable
 from verify.fourier.weights import WeightLike, as_weight, to_decimal, to_float
@@ -182,6 +183,7 @@ class FourierNetwork:
         """The value at an exact number, a constant formula, or one of the arithmetic's own numbers."""
         return self.evaluator(arithmetic)(x)
 
+    @recorded
     def enclose(self, x: ExprLike | str, digits: int = 15) -> Enclosure:
         """The value at an exact point of the domain, with the precision raised until it has these digits."""
         from verify.fourier.values import enclose_values
@@ -199,6 +201,7 @@ class FourierNetwork:
         return DoubleNetwork(self.layers)
 
     @typed
+    @recorded
     def truncated(self, depth: int) -> Self:
         """The first ``depth`` layers."""
         if not 1 <= depth <= self.depth:
@@ -209,6 +212,7 @@ class FourierNetwork:
         return type(self)(self.layers + layers, self.domain)
 
     @typed
+    @recorded
     def rounded(self, digits: int) -> Self:
         """The network that a file holds: decimals are kept, and other weights get this many significant digits."""
         rounded = {layer: layer.rounded(digits) for layer in set(self.layers)}

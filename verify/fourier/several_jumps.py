@@ -6,16 +6,18 @@ has 2J different one-sided limits, at which Proposition 2 gives one H that match
 """
 
 from collections.abc import Sequence
+from math import factorial
 
 from flint import arb, arb_mat, arb_series
 
-from verify.arithmetic import precision, to_fraction
+from verify.arithmetic import Enclosure, Series, bits_for, evaluate, precision, to_fraction
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError, NotReached
-from verify.formula import ONE, ZERO, Expr, ExprLike, as_expr, cos, pi, sin
+from verify.formula import ONE, ZERO, Expr, ExprLike, as_expr, cos, pi, sin, variable
 from verify.fourier.hermite import Mode
 from verify.fourier.network import FourierNetwork, Layer, Neuron
 from verify.fourier.sign import SIGN_STEP_LAYER
-from verify.limits import DEPTH, SMOOTHNESS
+from verify.limits import DEPTH, DIGITS, SMOOTHNESS
 from verify.targets import Target, TargetLike, as_target
 from verify.targets.taylor import as_derivatives, padded
 from verify.typed import typed
@@ -53,6 +55,7 @@ def product_modes(places: Sequence[ExprLike]) -> list[Mode[Expr]]:
 
 
 @typed
+@recorded
 def square_wave_network(places: Sequence[ExprLike], depth: int) -> FourierNetwork:
     """A network that tends with depth to 1 after the last place, and changes sign at each.
 
@@ -64,6 +67,7 @@ def square_wave_network(places: Sequence[ExprLike], depth: int) -> FourierNetwor
 
 
 @typed
+@recorded
 def jump_matching_network(target: TargetLike, *, m: int, L: int, bits: int = 512) -> FourierNetwork:
     """Z_L + H(Z_L) for a target on [-1, 1]. As L grows it tends to a q for which target - q has m derivatives.
 
@@ -77,6 +81,25 @@ def jump_matching_network(target: TargetLike, *, m: int, L: int, bits: int = 512
     *earlier, last = square_wave_network(places, L).layers
     with_sine = Layer([*last.x, Neuron(1, sine=1)], last.previous)
     return FourierNetwork([*earlier, with_sine, _matching_layer(function, SMOOTHNESS.check(m), bits)])
+
+
+@typed
+@recorded
+def jump_mismatch(network: FourierNetwork, target: TargetLike, order: int, *, digits: int = 150) -> Enclosure:
+    """How far the last layer of a ``jump_matching_network`` is from matching the jumps, with this many working digits.
+
+    It adds up the moduli of the one-sided derivatives of target - q, to this order, from the layer's own formula.
+    """
+    function, bits, x = as_target(target, "[-1, 1]"), bits_for(DIGITS.check(digits)), variable("x")
+    taylor, mismatch = Series(bits, SMOOTHNESS.check(order) + 1), arb(0)
+    for later, point in enumerate(reversed(function.break_points)):
+        for side in (-1, 1):
+            with taylor.scope():
+                near = {"x": taylor.variable(point.ball(bits))}
+                q = evaluate(network.layers[-1].formula(x, side * (-1) ** later + sin(x)), taylor, near)
+                limits = function.derivatives(point, side, order, bits)
+                mismatch += sum(abs(limit - q[s] * factorial(s)) for s, limit in enumerate(limits))
+    return Enclosure.from_arb(mismatch)
 
 
 def _matching_layer(target: Target, m: int, bits: int) -> Layer:

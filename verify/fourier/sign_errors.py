@@ -11,6 +11,7 @@ from functools import partial
 from flint import arb, arb_poly, arb_series, ctx, fmpq
 
 from verify.arithmetic import Enclosure, Unresolved, ball, hull, precision
+from verify.arithmetic.recording import recorded
 from verify.errors import InputError
 from verify.fourier.transition import climb, first_output, gap_bound, gap_bounds, transition
 from verify.limits import DEPTH
@@ -21,6 +22,7 @@ from verify.measure.refinement import refine
 from verify.targets.taylor import padded, plus_minus
 
 
+@recorded
 def sign_error(L: int, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
     """The L^p distance from sign(x) to the network of Theorem 1.
 
@@ -31,6 +33,7 @@ def sign_error(L: int, *, p: ExponentLike = 2, digits: int = 15) -> Enclosure:
     return refine(lambda bits: sign_norm(depth, exponent, bits), digits=digits)
 
 
+@recorded
 def sharp_constant(p: ExponentLike, *, digits: int = 15) -> Enclosure:
     """K_p, the limit of 2^L times the p-th power of the error: 8/pi times the integral of (1 - Phi)^p over (0, oo),
     where Phi(t) is the limit of phi^n(t/2^n).

@@ -9,9 +9,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from verify import fourier
-from verify.arithmetic import Enclosure, enclose
+from verify.arithmetic import Enclosure
+from verify.arithmetic.asking import enclose
 from verify.errors import InputError, NotReached
-from verify.formula import Interval, closed, enclosed, number
+from verify.formula import Interval, closed, number, variable
 from verify.fourier.constants import error_constants
 from verify.fourier.construction import Construction, construct
 from verify.fourier.network import FourierNetwork, as_network
@@ -131,7 +132,7 @@ def _further_measures(
         rate = number(built.W) ** Fraction(1 - 2 * built.m, 2) + (number(2) ** Fraction(-built.L, 2) if built.L else 0)
         yield "constant", lambda: constants().total
         if p == 2:
-            yield "bound", lambda: enclose(enclosed("C_m", constants().total) * rate, digits=digits)
+            yield "bound", lambda: enclose(variable("C") * rate, {"C": constants().total}, digits=digits)
 
 
 def _or_reason(measure: Callable[[], Enclosure]) -> Enclosure | str:

@@ -3,6 +3,7 @@
 from flint import acb, arb, ctx
 
 from verify.arithmetic import Enclosure, bits_for
+from verify.arithmetic.recording import recorded
 from verify.formula import Interval
 from verify.limits import WIDTH, Limit
 from verify.measure.approximation import magnitude, model_of
@@ -18,6 +19,7 @@ On = Interval | str | None
 _HIGHEST = Limit("the highest mode", WIDTH.most // 2)
 
 
+@recorded
 def integral(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosure:
     """
     >>> integral("abs(cos(pi*x))").text(12)
@@ -32,6 +34,7 @@ def integral(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosur
     )
 
 
+@recorded
 def lp_norm(target: TargetLike, *, p: ExponentLike = 2, on: On = None, digits: int = 15) -> Enclosure:
     """For any p > 0; ``p="inf"`` is the essential supremum of the size.
 
@@ -46,6 +49,7 @@ def lp_norm(target: TargetLike, *, p: ExponentLike = 2, on: On = None, digits: i
     return refine(size, digits=digits)
 
 
+@recorded
 def supremum(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosure:
     """The essential supremum, with its sign.
 
@@ -56,6 +60,7 @@ def supremum(target: TargetLike, *, on: On = None, digits: int = 15) -> Enclosur
     return refine(lambda bits: maximum(_model(function, bits), bits_for(digits)), digits=digits, nonnegative=False)
 
 
+@recorded
 def fourier_coefficients(
     target: TargetLike, highest: int, *, on: On = None, digits: int = 15
 ) -> list[tuple[Enclosure, Enclosure]]:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import Enclosure, ball, decimal_text, enclose, precision
+from verify.arithmetic.recording import as_result_of
 from verify.errors import InputError, NotReached
 from verify.files import PathLike
 from verify.formula import Expr, ExprLike, as_expr, enclosed, to_fmpq
@@ -128,7 +129,18 @@ def glue(problem: Problem | PathLike | None = None, /, **settings: Any) -> Glued
     if problem.tolerance is not None and error.upper > problem.tolerance:
         raise NotReached(f"the error is {error.text()}, above the tolerance; leave delta, eps and eta to be chosen")
     regional_error = as_fraction(max(regional.error for regional in regionals))
-    return Glued(network, construction, eps, B, regional_error, volume, integral, error, bound, sharp_bound)
+    glued = Glued(network, construction, eps, B, regional_error, volume, integral, error, bound, sharp_bound)
+    return as_result_of("glue", _settings(problem), glued)
+
+
+def _settings(problem: Problem) -> dict[str, Any]:
+    """The problem as data, since a recipe never names a file."""
+    return {
+        "planes": [(plane.normal, plane.offset) for plane in problem.planes],
+        "cells": dict(problem.cells),
+        **{name: getattr(problem.arrangement, name) for name in ("dimension", "radius")},
+        **{name: getattr(problem, name) for name in ("delta", "eps", "eta", "p", "tolerance", "gate")},
+    }
 
 
 def _is_short(value: Fraction) -> bool:

@@ -8,8 +8,10 @@ from functools import cache
 import numpy as np
 
 from verify.arithmetic import Enclosure, precision, to_fraction
+from verify.arithmetic.recording import as_result_of, widened
+from verify.classical.measuring import error_of
 from verify.classical.methods import METHODS
-from verify.classical.problem import Approximant, Problem
+from verify.classical.problem import Approximant, TargetData
 from verify.errors import InputError
 from verify.formula import ZERO
 from verify.fourier import Built, Construction, FourierNetwork, ToleranceNotMet, build, construct
@@ -51,7 +53,7 @@ def contest(
     spare = (size for size in _SMALL_BUDGETS if all(abs(size - count) > size / 5 for count in networks))
     budgets = sorted({*networks, *spare})
 
-    problem = Problem(target, budgets[-1])
+    problem = TargetData(target, budgets[-1])
     with precision(problem.bits):
         judge = _Judge(problem)
         entries = [judge.network(NETWORK.key, count, count, b.network, b.error) for count, b in networks.items()]
@@ -129,12 +131,12 @@ def _is_in_class(target: Target, m: int, depth: int | None) -> bool:
 class _Judge:
     """Puts the errors of networks and of classical approximants in the target's own variable, with one floor."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: TargetData) -> None:
         centre, half_width = problem.centre_and_half_width
-        self._problem, self._stretch = problem, half_width.sqrt()
+        self._problem = problem
         self._points = np.array([float(centre + half_width * s) for s, _ in problem.interior])
         self._values = np.array([float(value) for _, value in problem.interior])
-        self.floor = to_fraction(problem.floor * self._stretch)
+        self.floor = to_fraction(problem.floor * half_width.sqrt())
 
     def network(
         self, key: str, budget: int, count: int, network: FourierNetwork, error: Enclosure, detail: str = ""
@@ -144,9 +146,13 @@ class _Judge:
         return Entry(key, budget, count, self._floored(error), True, interior, detail)
 
     def classical(self, key: str, budget: int, found: Approximant) -> Entry:
-        error = Enclosure.from_arb(found.distance(self._problem) * self._stretch)
+        error = error_of(found, self._problem)
+        if found.certified:
+            target, most = self._problem.target, self._problem.most_parameters
+            call = {"target": target, "method": key, "budget": budget, "most": most, "choices": found.choices}
+            error = as_result_of("classical_error", call, error)
         interior = float(self._problem.interior_error(found))
         return Entry(key, budget, found.parameters, self._floored(error), found.certified, interior)
 
     def _floored(self, error: Enclosure) -> Enclosure:
-        return Enclosure(Fraction(0), self.floor) if error.upper <= self.floor else error
+        return widened(error, Fraction(0), self.floor) if error.upper <= self.floor else error

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.arithmetic import Enclosure
+from verify.arithmetic.recording import as_result_of
 from verify.claims.exhibits import Figure, Table
+from verify.fourier import construct
 from verify.kernel.caching import cached_property
 from verify.measure import Exponent
 from verify.studies.cells import TERM_DIGITS, Cell, Parameter, Row
@@ -39,7 +41,9 @@ class Study:
         found = [row for row in self.rows if parameters.items() <= row.cell._asdict().items()]
         if len(found) != 1:
             raise KeyError(f"{len(found)} cells have {parameters}")
-        return found[0].error
+        (m, W, L, p), error = found[0].cell, found[0].error
+        call = {"self": construct(self.target, m=m, W=W, L=L), "p": p, "digits": self.digits}
+        return as_result_of("Construction.error", call, error)
 
     def figures(self) -> dict[Parameter, Figure]:
         """The errors against each parameter that was swept."""
