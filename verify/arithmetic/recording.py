@@ -4,7 +4,7 @@ A recipe is JSON. Whole numbers, text, booleans, null and lists stand for themse
 
     {"call": NAME, "with": {PARAMETER: VALUE}}    {"part": INDEX or FIELD, "of": VALUE}
     {"fraction": "1/3"}    {"float": "0.02"}    {"pairs": [[KEY, VALUE]]}
-    {"formula": [[OPERATION, [EARLIER ROWS], NUMBER or NAME or null]]}
+    {"formula": [[OPERATION, [EARLIER ROWS], NUMBER or NAME or POSITION or MEASUREMENT or null]]}
 
 `verify.measure.recipes` reads it.
 """
@@ -21,7 +21,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from verify.arithmetic.enclosure import Enclosure
 from verify.errors import InputError
-from verify.formula import Expr, Node, as_expr, plain, postorder, to_fmpq
+from verify.formula import Expr, Node, as_expr, postorder, to_fmpq
+from verify.kernel.terms.rewriting import bare
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -142,13 +143,16 @@ def _written(value: Any) -> Any:
 
 def _rows(formula: Expr) -> list[list[Any]]:
     """A table, since text would spell a shared part out each time."""
-    place: dict[Node, int] = {node: index for index, node in enumerate(postorder(plain(formula)))}
-    if any(node.op == "enclosed" for node in place):
-        raise InputError("a formula that holds an enclosure has no recipe")
-    return [
-        [node.op, [place[arg] for arg in node.args], _ratio(node.payload) if node.op == "number" else node.payload]
-        for node in place
-    ]
+    place: dict[Node, int] = {node: index for index, node in enumerate(postorder(bare(formula)))}
+    return [[node.op, [place[arg] for arg in node.args], _detail(node)] for node in place]
+
+
+def _detail(node: Node) -> Any:
+    if node.op != "enclosed":
+        return _ratio(node.payload) if node.op == "number" else node.payload
+    if not node.payload.recipe:
+        raise InputError("a supplied constant has no recipe")
+    return json.loads(node.payload.recipe)
 
 
 def _ratio(value: Fraction) -> str:

@@ -19,19 +19,16 @@ from verify.arithmetic import Enclosure, Undefined, Unresolved
 from verify.arithmetic.recording import canonical
 from verify.errors import InputError, NotReached
 from verify.formula import (
-    BINDERS,
-    CONNECTIVES,
-    RELATIONS,
-    UNARY_FUNCTIONS,
     Expr,
-    Interval,
     Node,
     Statement,
+    enclosed,
     from_fmpq,
     number,
     rational_value,
     variable,
 )
+from verify.kernel.terms.sorts import SIGNATURES
 from verify.limits import DIGITS, FORMULA_SIZE, NUMBER_DIGITS
 
 
@@ -63,12 +60,6 @@ _SUBJECTS = {
         Construction.network FourierNetwork.rounded FourierNetwork.truncated
         """,
     ),
-}
-_ARGUMENT_COUNTS = {
-    **dict.fromkeys(("pi", "e", "infinity"), 0),
-    **dict.fromkeys(("neg", "not", *UNARY_FUNCTIONS), 1),
-    **dict.fromkeys(("add", "sub", "mul", "div", "pow", "min", "max", "implies", *RELATIONS), 2),
-    **dict.fromkeys(("if", "iterate", "sum", "integral"), 3),
 }
 _MORE_DIGITS = (0, 5, 30)
 _LONGEST_ARGUMENT = 80
@@ -136,6 +127,8 @@ def _value(tree: Any, more_digits: int) -> Any:
             return _part(_value(whole, more_digits), key)
         case {"pairs": list(pairs)} if len(tree) == 1:
             return dict(_value(pairs, more_digits))
+        case {"formula": list(rows)} if len(tree) == 1:
+            return _formula(rows, lambda measured: enclosed("c", _value(measured, more_digits)))
     return _literal(tree)
 
 
@@ -147,8 +140,6 @@ def _literal(tree: Any) -> Any:
             return _fraction(text)
         case {"float": str(text)} if len(tree) == 1:
             return float(text)
-        case {"formula": list(rows)} if len(tree) == 1:
-            return _formula(rows)
     raise InputError(f"{canonical(tree)[:60]} is not a value")
 
 
@@ -182,34 +173,35 @@ def _fraction(text: str) -> Fraction:
     return from_fmpq(fmpq(text))
 
 
-def _formula(rows: list[Any]) -> Node:
+def _formula(rows: list[Any], constant: Callable[[Any], Expr]) -> Node:
     FORMULA_SIZE.check(len(rows))
     nodes: list[Node] = []
     for op, places, detail in rows:
-        nodes.append(_node(op, tuple(nodes[place] for place in places), detail))
+        match op, places, detail:
+            case "number", [], str():
+                nodes.append(number(_fraction(detail)))
+            case "enclosed", [], dict():
+                nodes.append(constant(detail))
+            case ("variable", [], str()) | ("bound", [], int()) if op == "variable" or detail >= 0:
+                nodes.append(Expr(op, (), detail))
+            case _, _, None if op in SIGNATURES and op not in ("number", "enclosed", "variable", "bound", "named"):
+                kind = Expr if SIGNATURES[op].result is Expr.sort else Statement
+                nodes.append(kind(op, tuple(nodes[place] for place in places)))
+            case _:
+                raise InputError(f"a formula has an unknown or malformed operation, {op!r}")
+    if nodes[-1].loose:
+        raise InputError("a formula has a bound variable without its binder")
     rational_value(nodes[-1])  # holds it to the size limits
     return nodes[-1]
-
-
-def _node(op: str, args: tuple[Node, ...], detail: Any) -> Node:
-    if op in ("number", "variable") and not args:
-        return number(_fraction(detail)) if op == "number" else variable(detail)
-    conditions = len(args) if op in CONNECTIVES else int(op == "if")
-    if (
-        (op not in ("and", "or") and _ARGUMENT_COUNTS.get(op) != len(args))
-        or any(isinstance(arg, Statement) != (index < conditions) for index, arg in enumerate(args))
-        or not (isinstance(detail, str) if op in BINDERS else detail is None)
-    ):
-        raise InputError(f"a formula has an unknown or malformed operation, {op!r}")
-    return (Statement if op in (*RELATIONS, *CONNECTIVES) else Expr)(op, args, detail)
 
 
 def _described(tree: Any) -> str:
     match tree:
         case list():
             return f"[{_listed(_described, tree)}]"
-        case {"call": "Interval"}:
-            return f'"{Interval(**{name: _literal(end) for name, end in tree["with"].items()})}"'
+        case {"call": "Interval", "with": dict(ends)}:
+            lower, upper = (_described(ends[side]) for side in ("lower", "upper"))
+            return '"' + "[("[ends["lower_open"]] + f"{lower}, {upper}" + "])"[ends["upper_open"]] + '"'
         case {"call": "FourierNetwork", "with": {"layers": list(layers)}}:
             return f"<a network of depth {len(layers):,}, given by its weights>"
         case {"call": str(name), "with": dict(arguments)}:
@@ -224,6 +216,8 @@ def _described(tree: Any) -> str:
             return "{" + _listed(lambda pair: ": ".join(map(_described, pair)), pairs) + "}"
         case {"formula": list(rows)} if _spelled_size(rows) > _LONGEST_ARGUMENT:
             return f"<a formula of {len(rows):,} operations>"
+        case {"formula": list(rows)}:
+            return str(_formula(rows, lambda measured: variable(_described(measured))))
     if isinstance(value := _literal(tree), Fraction):
         value = number(value)  # which prints at any length
     text = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
