@@ -6,7 +6,8 @@ import sympy
 from sympy.core.cache import clear_cache
 
 from benchmarks.timing import Comparison, cpu_seconds
-from verify.fourier import chain_rule, chain_rule_matrix, hermite, hermite_solution, hermite_system, one_sided_matrix
+from verify.fourier import chain_rule_matrix, hermite_solution, hermite_system, one_sided_matrix
+from verify.fourier.jumps import chain_rule, hermite
 
 
 def _cold(work: Callable[[], object]) -> float:

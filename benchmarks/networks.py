@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.timing import Comparison, command_seconds, cpu_seconds
 from verify import FourierNetwork, Multiprecision, build
 from verify.fourier import construct, network_error
-from verify.fourier.doubles import Array, weight_rows
+from verify.fourier.network.doubles import Array, weight_rows
 
 JUMPING = "1 + x if x <= 0 else 1 + cos(pi*x)"
 BUILDS = {

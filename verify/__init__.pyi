@@ -29,6 +29,8 @@ from .claims.results import ClaimResult as ClaimResult
 from .claims.results import Results as Results
 from .errors import InputError as InputError
 from .errors import NotReached as NotReached
+from .exporters.onnx import export as export
+from .exporters.onnx import to_onnx as to_onnx
 from .formula import And as And
 from .formula import E as E
 from .formula import Eq as Eq
@@ -105,14 +107,12 @@ from .fourier import build as build
 from .fourier import load_network as load_network
 from .fourier import save_network as save_network
 from .fourier import train as train
-from .fourier.true_error import error as error
+from .fourier.errors.true_error import error as error
 from .kernel.algebra import Exact as Exact
 from .kernel.algebra import simplify as simplify
 from .measure import fourier_coefficients as fourier_coefficients
 from .measure import lp_norm as lp_norm
 from .measure import supremum as supremum
-from .onnx_export import export as export
-from .onnx_export import to_onnx as to_onnx
 from .prover import Outcome as Outcome
 from .prover import prove as prove
 from .prover import replay as replay

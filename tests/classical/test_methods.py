@@ -10,9 +10,9 @@ from verify.classical.chebyshev import piecewise_chebyshev
 from verify.classical.gegenbauer import Reprojection, gegenbauer_reprojection
 from verify.classical.methods import METHODS
 from verify.classical.pade import singular_pade
-from verify.classical.problem import TargetData
 from verify.classical.quadrature import graded_integral
 from verify.classical.series import exponential_filter, truncated_series
+from verify.classical.target_data import TargetData
 
 JUMP = "1 + x if x <= 0 else 1 + cos(pi*x)"
 TARGETS = [JUMP, "exp(x) * sign(cos(3x))", "abs(x - 1/3) + sin(4x)", "1/(1 + 9x^2)"]

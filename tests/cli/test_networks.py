@@ -10,7 +10,7 @@ import pytest
 
 import verify
 from verify.fourier import FourierNetwork, ToleranceNotMet, sign_network, values_at
-from verify.fourier.rescaling import rescaled
+from verify.fourier.network.rescaling import rescaled
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -13,7 +13,7 @@ from verify import Balls, evaluate, parse, precision
 from verify.arithmetic import ball
 from verify.measure import (
     Model,
-    Panel,
+    Segment,
     Spectrum,
     apply_waves,
     approximate,
@@ -37,12 +37,12 @@ def working_precision():
         yield
 
 
-def panel(coefficients, remainder=0, left=-1, right=1):
-    return Panel(fmpq(left), fmpq(right), arb_poly(coefficients), arb(remainder))
+def segment(coefficients, remainder=0, left=-1, right=1):
+    return Segment(fmpq(left), fmpq(right), arb_poly(coefficients), arb(remainder))
 
 
 def model(*arguments):
-    return Model((panel(*arguments),))
+    return Model((segment(*arguments),))
 
 
 def assert_holds(part, t, value):
@@ -51,53 +51,53 @@ def assert_holds(part, t, value):
 
 
 def assert_models(found, function):
-    assert [part.right for part in found.panels[:-1]] == [part.left for part in found.panels[1:]]
-    for part, t in product(found.panels, (fmpq(-1), fmpq(-1, 3), fmpq(0), fmpq(1))):
+    assert [part.right for part in found.segments[:-1]] == [part.left for part in found.segments[1:]]
+    for part, t in product(found.segments, (fmpq(-1), fmpq(-1, 3), fmpq(0), fmpq(1))):
         with precision(400):
             assert_holds(part, arb(t), function(part.centre + part.half * t))
 
 
 @pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul])
 def test_arithmetic_covers_the_furthest_functions(operation):
-    one, two = panel([2, 1], 0.25), panel([3, 0.5, 1], 0.5)
+    one, two = segment([2, 1], 0.25), segment([3, 0.5, 1], 0.5)
     for t, first, second in product(PLACES, (-0.25, 0.25), (-0.5, 0.5)):
         assert_holds(operation(one, two), t, operation(one.poly(t) + first, two.poly(t) + second))
 
 
 def test_a_panels_bounds_count_radii_and_the_remainder():
-    loose = panel([arb(-2, 0.5), arb(-1, 0.25), arb(-0.125, 0.125)], 1)
+    loose = segment([arb(-2, 0.5), arb(-1, 0.25), arb(-0.125, 0.125)], 1)
     assert 5 <= loose.bound() < 5.001 and loose.range().contains(-5)
-    assert Model((panel([1], 0, -1, 0), panel([-7], 0, 0, 1))).bound() == 7
-    assert panel([1], 0.5, 0, 3).integral().contains(arb(3, 1.49))
+    assert Model((segment([1], 0, -1, 0), segment([-7], 0, 0, 1))).bound() == 7
+    assert segment([1], 0.5, 0, 3).integral().contains(arb(3, 1.49))
     assert model([1], 0.5)(fmpq(0)).contains(1.5)
     for tolerance, length in ((0, 3), (0.3, 2), (9, 1)):
         assert loose.trimmed(arb(tolerance)).poly.length() == length
         assert_holds(loose.trimmed(arb(tolerance)), arb(1), -5)
-    assert_holds(panel([0, 0.25, 0.25], 1).trimmed(arb(1)), arb(1), 1.5)
+    assert_holds(segment([0, 0.25, 0.25], 1).trimmed(arb(1)), arb(1), 1.5)
     assert all(half.remainder >= 1 for half in loose.halves())
 
 
 def test_a_panel_between_values():
-    between = Panel.within(fmpq(0), fmpq(1), arb(3), arb(1, 0.5), arb(5, 1), arb(2))
+    between = Segment.within(fmpq(0), fmpq(1), arb(3), arb(1, 0.5), arb(5, 1), arb(2))
     assert_holds(between, arb(0), 0.5)
     assert_holds(between, arb(0), 6)
     with precision(10):  # where the middle is rounded to one side
-        lopsided = Panel.within(fmpq(0), fmpq(1), arb(1023), arb(1024))
+        lopsided = Segment.within(fmpq(0), fmpq(1), arb(1023), arb(1024))
     assert all(lopsided.range().contains(end) for end in (1023, 1024))
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_nan_is_never_dropped(order):
-    assert not Panel.within(fmpq(0), fmpq(1), *[arb(1), arb.nan()][::order]).bound().is_finite()
+    assert not Segment.within(fmpq(0), fmpq(1), *[arb(1), arb.nan()][::order]).bound().is_finite()
     polys = [[1], [arb.nan()]][::order]
-    broken = Model((panel(polys[0], 0, -1, 0), panel(polys[1], 0, 0, 1)))
+    broken = Model((segment(polys[0], 0, -1, 0), segment(polys[1], 0, 0, 1)))
     assert not broken.bound().is_finite() and not maximum(broken, 10).is_finite()
 
 
 @pytest.mark.parametrize("bits", [1, 4, 40])
 @pytest.mark.parametrize("remainder", [0, 0.125])
 def test_a_maximum_holds_however_early_it_stops(bits, remainder):
-    peak = maximum(Model((panel([0.5], 0, -2, -1), panel([0, 3, 0, -3], remainder))), bits)
+    peak = maximum(Model((segment([0.5], 0, -2, -1), segment([0, 3, 0, -3], remainder))), bits)
     assert all(peak.contains(2 / arb(3).sqrt() + side * 0.999 * remainder) for side in (-1, 1))
     assert peak.rad() < 4 * remainder + arb(2) ** (1 - bits)
     assert maximum(model([1], 0.125), bits).contains(arb(1, 0.124))
@@ -163,8 +163,8 @@ def test_the_ends_of_pieces_and_the_slivers_between_them(formula, bits):
     target = as_target(formula, "[-1, 3]")
     found = model_of(target, arb(2) ** -bits)
     assert (found.left, found.right) == (-1, 1)
-    assert [part.right for part in found.panels[:-1]] == [part.left for part in found.panels[1:]]
-    for part, t in product(found.panels, (fmpq(-999, 1000), fmpq(1, 7), fmpq(999, 1000))):
+    assert [part.right for part in found.segments[:-1]] == [part.left for part in found.segments[1:]]
+    for part, t in product(found.segments, (fmpq(-999, 1000), fmpq(1, 7), fmpq(999, 1000))):
         with precision(900):
             x = 1 + 2 * (part.centre + part.half * t)
             assert_holds(part, arb(t), evaluate(target.formula, Balls(900), {"x": x}))
@@ -201,21 +201,21 @@ def test_waves_that_cancel_at_the_centre_but_not_within_the_remainder():
 
 def test_bounds_are_rounded_outward():
     with precision(4):
-        variation = panel([0, 1, 2**-20]).variation()
-        both = fourier_sum([acb(arb(0, 1)), acb(arb(0, 2**-20))], arb(1)).panels[0]
+        variation = segment([0, 1, 2**-20]).variation()
+        both = fourier_sum([acb(arb(0, 1)), acb(arb(0, 2**-20))], arb(1)).segments[0]
     assert variation >= 1 + 2**-20 and both.remainder >= 2 + 2**-19
 
 
 @pytest.mark.parametrize("k", [0, 1, 9])
 def test_coefficients_cover_the_furthest_functions(k):
     """The worst function within the remainder is a square wave, with 2/pi of it as its coefficient."""
-    found = Spectrum(Model((panel([], 1, -1, 0), panel([], 1, 0, 1)))).upto(k)[k]
+    found = Spectrum(Model((segment([], 1, -1, 0), segment([], 1, 0, 1)))).upto(k)[k]
     assert found.contains(acb(0.63, 0.63) if k else acb(0.99))
 
 
 def test_boundary_terms_that_are_dropped_are_paid_for():
     """The allowance exceeds a step's boundary terms, so all of them go."""
-    step = [panel([1], 0, 0, 1)]
+    step = [segment([1], 0, 0, 1)]
     (found,) = spectrum._Band(step, 1, arb(1)).coefficients(range(1, 2))
     assert found.contains(acb(0, -1 - 1 / arb.pi()) * 0.999)
 
@@ -230,7 +230,7 @@ def test_the_tails_of_a_short_runs_moments(monkeypatch, coarse):
             return terms(angle)
         return (8, angle**8 / 40320) if angle > 1 else (2, angle**2 / 2)
 
-    steps = Model(tuple(panel([j + 1, 1], 0, fmpq(j, 32), fmpq(j + 1, 32)) for j in range(8)))
+    steps = Model(tuple(segment([j + 1, 1], 0, fmpq(j, 32), fmpq(j + 1, 32)) for j in range(8)))
     true = Spectrum(steps).upto(7)[7]
     monkeypatch.setattr(spectrum, "_exponential_terms", cut_short)
     assert Spectrum(steps).upto(7)[7].contains(true)

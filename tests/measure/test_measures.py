@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from verify import Balls, InputError, NotReached, enclose, evaluate, parse, precision
 from verify.measure import (
     Model,
-    Panel,
+    Segment,
     Spectrum,
     as_exponent,
     fourier_coefficients,
@@ -101,9 +101,9 @@ def test_a_model_encloses_its_function_even_when_coarse(target, bits, x):
 def test_a_norm_covers_every_function_within_the_remainder(p, shift, level):
     with precision(100):
         slack, ends = arb(2) ** -10, (fmpq(-1), fmpq(1))
-        loose = norm(Model((Panel(*ends, arb_poly([level, 1, 0.25]), slack),)), p, 50)
+        loose = norm(Model((Segment(*ends, arb_poly([level, 1, 0.25]), slack),)), p, 50)
         assert loose.contains(
-            norm(Model((Panel(*ends, arb_poly([level + shift * slack, 1, 0.25]), arb(0)),)), p, 50).mid()
+            norm(Model((Segment(*ends, arb_poly([level + shift * slack, 1, 0.25]), arb(0)),)), p, 50).mid()
         )
         assert loose.rad() < loose / 8
 

@@ -131,10 +131,10 @@ def test_the_committed_report_is_current(results):
 @pytest.mark.parametrize(
     ("file", "right", "wrong", "result"),
     [
-        ("sign.py", "sine=1 / pi", "sine=0.3183", "lemma-1"),
-        ("sign.py", "Neuron(pi / 2,", "Neuron(pi / 2.001,", "theorem-1"),
-        ("hermite.py", "4**s", "3**s", "proposition-3"),
-        ("chain_rule.py", "(0, 1, 0, -1)", "(0, 1, 0, 1)", "lemma-4"),
+        ("constructions/sign.py", "sine=1 / pi", "sine=0.3183", "lemma-1"),
+        ("constructions/sign.py", "Neuron(pi / 2,", "Neuron(pi / 2.001,", "theorem-1"),
+        ("jumps/hermite.py", "4**s", "3**s", "proposition-3"),
+        ("jumps/chain_rule.py", "(0, 1, 0, -1)", "(0, 1, 0, 1)", "lemma-4"),
     ],
 )
 def test_a_changed_constant_in_the_library_is_noticed(file, right, wrong, result, verify_command, tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from flint import acb, arb, arb_poly, fmpq, fmpz_poly
 
 from verify.classical.polynomials import PiecewisePolynomial
-from verify.classical.problem import MOST_TERMS, TargetData
+from verify.classical.target_data import MOST_TERMS, TargetData
 
 
 def piecewise_chebyshev(problem: TargetData, budget: int) -> PiecewisePolynomial | None:

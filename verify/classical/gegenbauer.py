@@ -16,7 +16,7 @@ import numpy as np
 from flint import acb, arb, arb_mat, arb_poly, fmpq, fmpq_poly
 
 from verify.classical.polynomials import PiecewisePolynomial
-from verify.classical.problem import MOST_TERMS, TargetData, highest_mode
+from verify.classical.target_data import MOST_TERMS, TargetData, highest_mode
 from verify.errors import InputError
 from verify.kernel.caching import cached_property
 

@@ -6,8 +6,8 @@ from typing import Any
 from verify.arithmetic import Enclosure, precision
 from verify.classical.chebyshev import piecewise_chebyshev
 from verify.classical.gegenbauer import reprojected
-from verify.classical.problem import Approximant, TargetData
 from verify.classical.series import filtered, truncated_series
+from verify.classical.target_data import Approximant, TargetData
 from verify.errors import InputError
 from verify.limits import WIDTH, Limit
 from verify.targets import TargetLike, as_target

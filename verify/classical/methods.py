@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from verify.classical.chebyshev import piecewise_chebyshev
 from verify.classical.gegenbauer import gegenbauer_reprojection
 from verify.classical.pade import singular_pade
-from verify.classical.problem import Approximant, TargetData
 from verify.classical.series import exponential_filter, truncated_series
+from verify.classical.target_data import Approximant, TargetData
 
 
 @dataclass(frozen=True)
-class Method:
+class ClassicalMethod:
     """``approximate(problem, budget)`` uses at most ``budget`` parameters, and gives None if that is too few."""
 
     key: str
@@ -21,16 +21,16 @@ class Method:
 
 
 METHODS = (
-    Method("series", "Fourier series", "Fourier coefficients", truncated_series),
-    Method(
+    ClassicalMethod("series", "Fourier series", "Fourier coefficients", truncated_series),
+    ClassicalMethod(
         "filter", "exponential filter", "Fourier coefficients; its order and strength are tuned", exponential_filter
     ),
-    Method(
+    ClassicalMethod(
         "gegenbauer",
         "Gegenbauer",
         "Fourier coefficients and the jumps' places; its order and degree are tuned",
         gegenbauer_reprojection,
     ),
-    Method("pade", "Fourier-Padé", "Fourier coefficients and the jumps' places", singular_pade),
-    Method("chebyshev", "piecewise Chebyshev", "values anywhere and the jumps' places", piecewise_chebyshev),
+    ClassicalMethod("pade", "Fourier-Padé", "Fourier coefficients and the jumps' places", singular_pade),
+    ClassicalMethod("chebyshev", "piecewise Chebyshev", "values anywhere and the jumps' places", piecewise_chebyshev),
 )

@@ -14,8 +14,8 @@ import numpy as np
 from flint import acb, acb_mat, acb_poly, arb, fmpq
 
 from verify.arithmetic import precision
-from verify.classical.problem import DATA_BITS, TargetData, highest_mode
 from verify.classical.quadrature import graded_integral
+from verify.classical.target_data import DATA_BITS, TargetData, highest_mode
 
 _NEAR_THE_CIRCLE = 0.02
 _MOST_MODES = 200  # the work grows with the cube of their number

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from flint import arb, arb_poly
 
-from verify.classical.problem import TargetData, sampler
+from verify.classical.target_data import TargetData, sampler
 from verify.kernel.caching import cached_property
-from verify.measure import Model, Panel
+from verify.measure import Model, Segment
 
 _BELOW_FLOOR = 2.0**-40
 
@@ -24,8 +24,8 @@ class PiecewisePolynomial:
     def on_pieces(cls, problem: TargetData, polynomials: list[arb_poly], parameters: int) -> "PiecewisePolynomial":
         """Each polynomial is in the variable that runs from -1 to 1 on its piece. Its midpoints define it."""
         exact = (arb_poly([c.mid() for c in polynomial.coeffs()]) for polynomial in polynomials)
-        panels = (Panel(*ends, polynomial, arb(0)) for ends, polynomial in zip(problem.pieces, exact, strict=True))
-        return cls(Model(tuple(panels)), parameters)
+        segments = (Segment(*ends, polynomial, arb(0)) for ends, polynomial in zip(problem.pieces, exact, strict=True))
+        return cls(Model(tuple(segments)), parameters)
 
     def __call__(self, s: arb) -> arb:
         return self._value(s)
@@ -36,5 +36,5 @@ class PiecewisePolynomial:
 
     def distance(self, problem: TargetData) -> arb:
         negligible = problem.floor * _BELOW_FLOOR  # on a short panel, that is most of a polynomial of high degree
-        difference = Model(tuple(panel.trimmed(negligible) for panel in (problem.model - self.model).panels))
+        difference = Model(tuple(segment.trimmed(negligible) for segment in (problem.model - self.model).segments))
         return (difference * difference).integral().nonnegative_part().sqrt()

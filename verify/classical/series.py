@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from flint import acb, acb_poly, arb
 
-from verify.classical.problem import TargetData, highest_mode
+from verify.classical.target_data import TargetData, highest_mode
 
 _FILTER_ORDERS = (2, 4, 6, 8, 12, 16, 24, 32)
 _FILTER_STRENGTHS = (2, 4, 6, 9, 13, 18, 26, 36)  # the usual 36 damps too much when there are few modes

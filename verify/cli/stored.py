@@ -16,7 +16,7 @@ NetworkFile = Annotated[Path, typer.Argument(metavar="NETWORK", help="A file wri
 
 def open_network(path: Path) -> FourierNetwork | ReluNetwork:
     from verify.files import read_json
-    from verify.fourier.storage import network_from
+    from verify.fourier.network.storage import network_from
 
     document = read_json(path)
     if document.get("format") == "relu-network":

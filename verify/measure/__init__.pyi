@@ -4,7 +4,7 @@ from .approximation import model_of as model_of
 from .extremes import maximum as maximum
 from .extremes import measure_above as measure_above
 from .model import Model as Model
-from .model import Panel as Panel
+from .model import Segment as Segment
 from .norms import Exponent as Exponent
 from .norms import ExponentLike as ExponentLike
 from .norms import as_exponent as as_exponent

@@ -14,7 +14,7 @@ from verify.arithmetic import Unresolved, ball, hull, precision, to_fraction
 from verify.errors import InputError, NotReached
 from verify.formula import formal_derivative, number, to_fmpq
 from verify.kernel import algebra
-from verify.measure.model import MOST_PANELS, Model, Panel, check_panel_count, longest_series
+from verify.measure.model import MOST_PANELS, Model, Segment, check_panel_count, longest_series
 from verify.targets import Piece, Point, Target
 from verify.targets.growth import tamed
 from verify.targets.one_sided import End
@@ -44,22 +44,22 @@ def approximate(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> M
     >>> model.integral().str(10, radius=False)
     '0.6931471806'
     """
-    panels: list[Panel] = []
+    segments: list[Segment] = []
     pending, most = [(left, right, 0)], longest_series()
     while pending:
         low, high, depth = pending.pop()
         with precision(_resolving(high - low)):
-            panel = _taylor_panel(expand, low, high, tolerance, most)
-        if panel is not None:
-            panels.append(panel)
-            check_panel_count(len(panels))
-            if len(panels) == _PROBE_AFTER and pending and _is_hopeless(expand, high, right, tolerance):
+            segment = _taylor_segment(expand, low, high, tolerance, most)
+        if segment is not None:
+            segments.append(segment)
+            check_panel_count(len(segments))
+            if len(segments) == _PROBE_AFTER and pending and _is_hopeless(expand, high, right, tolerance):
                 check_panel_count(2 * MOST_PANELS)
         elif depth > _MOST_HALVINGS:
             raise NotReached("the function has a feature too narrow to resolve")
         else:
             pending += [((low + high) / 2, high, depth + 1), (low, (low + high) / 2, depth + 1)]
-    return Model(tuple(panels))
+    return Model(tuple(segments))
 
 
 def _is_hopeless(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> bool:
@@ -76,7 +76,7 @@ def _is_hopeless(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb) -> 
         spacing, length = (right - left) / 17, (right - left) / (2 * MOST_PANELS)
         starts = [left + spacing * j for j in range(1, 17)]
         with precision(_resolving(length)):
-            if all(_taylor_panel(expand, s, s + length, tolerance, longest_series()) is None for s in starts):
+            if all(_taylor_segment(expand, s, s + length, tolerance, longest_series()) is None for s in starts):
                 return True
             roughest = max(starts, key=roughness)
         left, right = roughest - spacing, roughest + spacing
@@ -101,17 +101,21 @@ def model_of(target: Target, tolerance: arb, *, derivative: int = 0) -> Model:
     >>> model_of(as_target("sign(cos(3*x))"), arb("1e-12")).integral().str(8, radius=False)
     '0.094395102'
     """
-    panels: list[Panel] = []
+    segments: list[Segment] = []
     reached, beside = fmpq(-1), arb(0)
     resolution = max(piece.bits for piece in target.pieces) + max(log2(Point(target.half_width).ball(0)), 0)
     for piece in target.pieces:
         frame = _Frame(target, piece, derivative, resolution)
         first, last = frame.edge(1, tolerance), frame.edge(-1, tolerance)
         if reached < first.outer:
-            panels.append(Panel.within(reached, first.outer, first.values, beside))
-        panels += [*first.panels, *approximate(frame.expand, first.inner, last.inner, tolerance).panels, *last.panels]
+            segments.append(Segment.within(reached, first.outer, first.values, beside))
+        segments += [
+            *first.segments,
+            *approximate(frame.expand, first.inner, last.inner, tolerance).segments,
+            *last.segments,
+        ]
         reached, beside = last.outer, last.values
-    return Model(tuple(panels))
+    return Model(tuple(segments))
 
 
 @typed
@@ -155,7 +159,7 @@ def _resolving(length: fmpq | Fraction) -> int:
     return ctx.prec + 64 * max((16 - log2(arb(to_fmpq(length)))) // 64, 0)
 
 
-def _taylor_panel(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb, most: int) -> Panel | None:
+def _taylor_segment(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb, most: int) -> Segment | None:
     centre, half = arb((left + right) / 2), arb((right - left) / 2)
     try:
         over = expand(centre + plus_minus(half), most, half)
@@ -165,18 +169,18 @@ def _taylor_panel(expand: Expansion, left: fmpq, right: fmpq, tolerance: arb, mo
         poly = arb_poly(expand(centre, terms - 1, half) if terms else [])
     except Unresolved:
         return None
-    return Panel(left, right, poly, over[terms].abs_upper()).trimmed(tolerance)
+    return Segment(left, right, poly, over[terms].abs_upper()).trimmed(tolerance)
 
 
 @dataclass(frozen=True)
 class _Edge:
     """One end of a piece. ``values`` holds its range from the end itself to the rational ``outer``; from there
-    ``panels`` reach to ``inner``, past which the formula is analytic."""
+    ``segments`` reach to ``inner``, past which the formula is analytic."""
 
     outer: fmpq
     inner: fmpq
     values: arb
-    panels: tuple[Panel, ...] = ()
+    segments: tuple[Segment, ...] = ()
 
 
 class _Frame:
@@ -216,7 +220,7 @@ class _Frame:
                 [side * half * (arb((left + right) / 2) - place), side * half * arb((right - left) / 2)]
             )
             values = poly(hull(arb(0), half * abs(arb(outer) - place))) + plus_minus(remainder)
-            return _Edge(outer, inner, values, (Panel(left, right, poly(distance), remainder).trimmed(tolerance),))
+            return _Edge(outer, inner, values, (Segment(left, right, poly(distance), remainder).trimmed(tolerance),))
 
     def _locate(self, end: End, bits: int) -> tuple[arb, fmpq]:
         """The end's s, and a rational s that is the same or just inside the piece."""

@@ -6,7 +6,7 @@ from itertools import count
 from flint import arb, ctx
 
 from verify.arithmetic import hull
-from verify.measure.model import Model, Panel
+from verify.measure.model import Model, Segment
 from verify.typed import typed
 
 _ENDS_AND_CENTRE = (arb(-1), arb(0), arb(1))
@@ -23,14 +23,14 @@ def maximum(model: Model, bits: int) -> arb:
     tickets, share, noise = count(), arb(2) ** -bits, _noise(model)
     if not noise.is_finite():
         return noise
-    heap = sorted((-_above(panel), next(tickets), panel) for panel in model.panels)
-    reached = ceiling = max(_attained(panel) for panel in model.panels)
+    heap = sorted((-_above(segment), next(tickets), segment) for segment in model.segments)
+    reached = ceiling = max(_attained(segment) for segment in model.segments)
     while heap and (top := -heap[0][0]) > reached:
-        panel = heapq.heappop(heap)[2]
-        if panel.variation() <= panel.remainder + noise or top - reached <= share * abs(reached):
+        segment = heapq.heappop(heap)[2]
+        if segment.variation() <= segment.remainder + noise or top - reached <= share * abs(reached):
             ceiling = max(ceiling, top)
             continue
-        for half in panel.halves():
+        for half in segment.halves():
             reached = max(reached, _attained(half))
             heapq.heappush(heap, (-_above(half), next(tickets), half))
     return hull(reached, max(reached, ceiling))
@@ -45,15 +45,15 @@ def measure_above(model: Model, level: arb) -> arb:
     '1.000000000'
     """
     certain = doubtful = arb(0)
-    pending, noise = list(model.panels), _noise(model) + level.rad()
+    pending, noise = list(model.segments), _noise(model) + level.rad()
     while pending:
-        panel = pending.pop()
-        values, length = panel.range(), arb(panel.right - panel.left)
+        segment = pending.pop()
+        values, length = segment.range(), arb(segment.right - segment.left)
         if values > level:
             certain += length
         elif not values <= level:
-            if panel.variation() > panel.remainder + noise:
-                pending += panel.halves()
+            if segment.variation() > segment.remainder + noise:
+                pending += segment.halves()
             else:
                 doubtful += length
     return hull(certain, certain + doubtful)
@@ -64,10 +64,10 @@ def _noise(model: Model) -> arb:
     return (model.bound() * arb(2) ** -ctx.prec).upper()
 
 
-def _above(panel: Panel) -> arb:
-    return (panel.poly[0] + panel.variation() + panel.remainder).upper()
+def _above(segment: Segment) -> arb:
+    return (segment.poly[0] + segment.variation() + segment.remainder).upper()
 
 
-def _attained(panel: Panel) -> arb:
+def _attained(segment: Segment) -> arb:
     """A value that the function certainly reaches, or tends to."""
-    return max((panel.poly(t) - panel.remainder).lower() for t in _ENDS_AND_CENTRE)
+    return max((segment.poly(t) - segment.remainder).lower() for t in _ENDS_AND_CENTRE)

@@ -20,7 +20,7 @@ MOST_PANELS = 30_000
 
 
 @dataclass(frozen=True, slots=True)
-class Panel:
+class Segment:
     """On [left, right] the function is within ``remainder`` of poly(t), where t runs from -1 to 1."""
 
     left: fmpq
@@ -29,7 +29,7 @@ class Panel:
     remainder: arb
 
     @classmethod
-    def within(cls, left: fmpq, right: fmpq, *values: arb) -> Panel:
+    def within(cls, left: fmpq, right: fmpq, *values: arb) -> Segment:
         """A function known only to stay between these values. Their union as a ball would blur them to 30 bits."""
         low, high = reduce(arb.min, map(arb.lower, values)), reduce(arb.max, map(arb.upper, values))
         middle = ((low + high) / 2).mid()
@@ -43,25 +43,25 @@ class Panel:
     def half(self) -> fmpq:
         return (self.right - self.left) / 2
 
-    def holding(self, poly: arb_poly, remainder: arb) -> Panel:
-        return Panel(self.left, self.right, poly, remainder.abs_upper())
+    def holding(self, poly: arb_poly, remainder: arb) -> Segment:
+        return Segment(self.left, self.right, poly, remainder.abs_upper())
 
-    def restricted(self, left: fmpq, right: fmpq) -> Panel:
+    def restricted(self, left: fmpq, right: fmpq) -> Segment:
         if left == self.left and right == self.right:
             return self
         length = self.right - self.left
         inner = arb_poly([arb((left + right - self.left - self.right) / length), arb((right - left) / length)])
-        return Panel(left, right, self.poly(inner), self.remainder)
+        return Segment(left, right, self.poly(inner), self.remainder)
 
-    def halves(self) -> tuple[Panel, Panel]:
+    def halves(self) -> tuple[Segment, Segment]:
         centre = self.centre
         return self.restricted(self.left, centre).tidied(), self.restricted(centre, self.right).tidied()
 
-    def tidied(self) -> Panel:
+    def tidied(self) -> Segment:
         """Without the terms that are small beside the remainder."""
         return self.trimmed(self.remainder / 64)
 
-    def trimmed(self, tolerance: arb) -> Panel:
+    def trimmed(self, tolerance: arb) -> Segment:
         """With exact coefficients, and without the highest ones as far as they add up to no more than this."""
         coefficients, dropped = self.poly.coeffs(), arb(0)
         while len(coefficients) > 1 and (more := dropped + coefficients[-1].abs_upper()) <= tolerance:
@@ -83,13 +83,13 @@ class Panel:
     def integral(self) -> arb:
         return (definite(self.poly) + plus_minus(2 * self.remainder)) * self.half
 
-    def __add__(self, other: Panel) -> Panel:
+    def __add__(self, other: Segment) -> Segment:
         return self.holding(self.poly + other.poly, self.remainder + other.remainder)
 
-    def __sub__(self, other: Panel) -> Panel:
+    def __sub__(self, other: Segment) -> Segment:
         return self.holding(self.poly - other.poly, self.remainder + other.remainder)
 
-    def __mul__(self, other: Panel) -> Panel:
+    def __mul__(self, other: Segment) -> Segment:
         return self.holding(self.poly * other.poly, self.remainder * other.bound() + other.remainder * self.bound())
 
 
@@ -102,50 +102,50 @@ class Model:
     4.0
     """
 
-    panels: tuple[Panel, ...]
+    segments: tuple[Segment, ...]
 
     @classmethod
     def line(cls, offset: arb | int, slope: arb | int, left: fmpq | int = -1, right: fmpq | int = 1) -> Model:
         """offset + slope s, for s from left to right."""
         low, high = fmpq(left), fmpq(right)
         poly = arb_poly([offset + slope * arb((low + high) / 2), slope * arb((high - low) / 2)])
-        return cls((Panel(low, high, poly, arb(0)),))
+        return cls((Segment(low, high, poly, arb(0)),))
 
     @classmethod
     def joined(cls, parts: Iterable[Model]) -> Model:
-        return cls(tuple(panel for part in parts for panel in part.panels))
+        return cls(tuple(segment for part in parts for segment in part.segments))
 
     @property
     def left(self) -> fmpq:
-        return self.panels[0].left
+        return self.segments[0].left
 
     @property
     def right(self) -> fmpq:
-        return self.panels[-1].right
+        return self.segments[-1].right
 
     def restricted(self, left: fmpq | int, right: fmpq | int) -> Model:
         low, high = fmpq(left), fmpq(right)
-        inside = (panel for panel in self.panels if panel.right > low and panel.left < high)
-        return Model(tuple(panel.restricted(max(panel.left, low), min(panel.right, high)) for panel in inside))
+        inside = (segment for segment in self.segments if segment.right > low and segment.left < high)
+        return Model(tuple(segment.restricted(max(segment.left, low), min(segment.right, high)) for segment in inside))
 
     def tidied(self) -> Model:
-        return Model(tuple(panel.tidied() for panel in self.panels))
+        return Model(tuple(segment.tidied() for segment in self.segments))
 
     def mirrored(self) -> Model:
         """The function of -s."""
         flip = arb_poly([0, -1])
-        return Model(tuple(Panel(-p.right, -p.left, p.poly(flip), p.remainder) for p in reversed(self.panels)))
+        return Model(tuple(Segment(-p.right, -p.left, p.poly(flip), p.remainder) for p in reversed(self.segments)))
 
     def bound(self) -> arb:
-        return reduce(arb.max, (panel.bound() for panel in self.panels))  # the built-in would drop a NaN
+        return reduce(arb.max, (segment.bound() for segment in self.segments))  # the built-in would drop a NaN
 
     def integral(self) -> arb:
-        return sum((panel.integral() for panel in self.panels), arb(0))
+        return sum((segment.integral() for segment in self.segments), arb(0))
 
     def __call__(self, s: fmpq) -> arb:
         """An enclosure of the value; at the end of a panel, of the limit from the left."""
-        panel = next(panel for panel in self.panels if panel.left <= s <= panel.right)
-        return panel.poly(arb((s - panel.centre) / panel.half)) + plus_minus(panel.remainder)
+        segment = next(segment for segment in self.segments if segment.left <= s <= segment.right)
+        return segment.poly(arb((s - segment.centre) / segment.half)) + plus_minus(segment.remainder)
 
     def __add__(self, other: Model | arb | int) -> Model:
         return self._combined(operator.add, other)
@@ -162,11 +162,11 @@ class Model:
     def __neg__(self) -> Model:
         return self * -1
 
-    def _combined(self, operation: Callable[[Panel, Panel], Panel], other: Model | arb | int) -> Model:
+    def _combined(self, operation: Callable[[Segment, Segment], Segment], other: Model | arb | int) -> Model:
         if isinstance(other, Model):
             return Model(tuple(operation(one, two) for one, two in _aligned(self, other)))
         constant, exact = arb_poly([other]), arb(0)
-        return Model(tuple(operation(panel, panel.holding(constant, exact)) for panel in self.panels))
+        return Model(tuple(operation(segment, segment.holding(constant, exact)) for segment in self.segments))
 
 
 def definite(poly: arb_poly) -> arb:
@@ -188,8 +188,8 @@ def check_panel_count(count: int) -> None:
         )
 
 
-def _aligned(first: Model, second: Model) -> Iterator[tuple[Panel, Panel]]:
-    ones, twos = iter(first.panels), iter(second.panels)
+def _aligned(first: Model, second: Model) -> Iterator[tuple[Segment, Segment]]:
+    ones, twos = iter(first.segments), iter(second.segments)
     one, two = next(ones, None), next(twos, None)
     while one is not None and two is not None:
         left, right = max(one.left, two.left), min(one.right, two.right)

@@ -17,7 +17,7 @@ from verify.errors import InputError
 from verify.formula import Expr, parse, rational_value
 from verify.formula.vocabulary import INFINITIES
 from verify.measure.extremes import maximum
-from verify.measure.model import Model, Panel
+from verify.measure.model import Model, Segment
 from verify.measure.refinement import GUARD_BITS
 from verify.measure.waves import RADII, majorant
 from verify.targets.taylor import log2, plus_minus
@@ -81,31 +81,31 @@ def power_integral(model: Model, p: Fraction, bits: int) -> arb:
         return (model * model).integral()
     tickets, share, total = count(), arb(2) ** -bits, arb(0)
 
-    def entry(panel: Panel) -> tuple[arb, int, Panel, arb]:
-        size = power(panel.bound(), p) * 2 * panel.half
-        return -size.mid(), next(tickets), panel, size
+    def entry(segment: Segment) -> tuple[arb, int, Segment, arb]:
+        size = power(segment.bound(), p) * 2 * segment.half
+        return -size.mid(), next(tickets), segment, size
 
-    heap = sorted(map(entry, model.tidied().panels))
+    heap = sorted(map(entry, model.tidied().segments))
     while heap and not -heap[0][0] * len(heap) <= share * total.lower():
-        panel = heapq.heappop(heap)[2]
-        if (part := _panel_integral(panel, p, bits)) is not None:
-            total += part * panel.half
+        segment = heapq.heappop(heap)[2]
+        if (part := _segment_integral(segment, p, bits)) is not None:
+            total += part * segment.half
         else:
-            for half in panel.halves():
+            for half in segment.halves():
                 heapq.heappush(heap, entry(half))
     return total + hull(arb(0), sum((size for *_, size in heap), arb(0)))
 
 
-def _panel_integral(panel: Panel, p: Fraction, bits: int) -> arb | None:
+def _segment_integral(segment: Segment, p: Fraction, bits: int) -> arb | None:
     """The integral over t from -1 to 1; None if the panel has to be halved."""
-    if panel.variation() <= panel.remainder:
-        return 2 * power(abs(panel.poly[0]) + plus_minus(2 * panel.remainder), p)
-    panel = panel.trimmed(panel.bound() * arb(2) ** -bits)
-    found = _factored_integral(panel.poly, 0, arb(-1), arb(1), panel.remainder, p, bits)
-    if found is None and (root := _nearby_root(panel.poly)) is not None:
+    if segment.variation() <= segment.remainder:
+        return 2 * power(abs(segment.poly[0]) + plus_minus(2 * segment.remainder), p)
+    segment = segment.trimmed(segment.bound() * arb(2) ** -bits)
+    found = _factored_integral(segment.poly, 0, arb(-1), arb(1), segment.remainder, p, bits)
+    if found is None and (root := _nearby_root(segment.poly)) is not None:
         reach = (1 + abs(root)).upper()
-        shifted = panel.poly(arb_poly([root, reach]))
-        low, high, remainder = (-1 - root) / reach, (1 - root) / reach, panel.remainder + abs(shifted[0])
+        shifted = segment.poly(arb_poly([root, reach]))
+        low, high, remainder = (-1 - root) / reach, (1 - root) / reach, segment.remainder + abs(shifted[0])
         found = _factored_integral(shifted.right_shift(1), 1, low, high, remainder, p, bits)
         return None if found is None else found * reach
     return found

@@ -14,7 +14,7 @@ from functools import lru_cache
 from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq
 
 from verify.arithmetic import precision
-from verify.measure.model import Model, Panel
+from verify.measure.model import Model, Segment
 from verify.targets.taylor import log2, plus_minus
 from verify.typed import typed
 
@@ -31,8 +31,8 @@ class Spectrum:
 
     def __init__(self, model: Model) -> None:
         self._bits = ctx.prec
-        self._panels = model.tidied().panels
-        self._error = sum((panel.remainder * panel.half for panel in self._panels), arb(0))
+        self._segments = model.tidied().segments
+        self._error = sum((segment.remainder * segment.half for segment in self._segments), arb(0))
         self._known = [acb(model.integral() / 2)]
         self._band: _Band | None = None
 
@@ -41,7 +41,7 @@ class Spectrum:
         while (first := len(self._known)) <= highest:
             if self._band is None or first >= self._band.stop:
                 with precision(self._bits):
-                    self._band = _Band(self._panels, first, self._error)
+                    self._band = _Band(self._segments, first, self._error)
             self._known += self._band.coefficients(range(first, min(highest + 1, self._band.stop)))
         return self._known[: highest + 1]
 
@@ -56,16 +56,16 @@ class _Run:
 
 
 class _Band:
-    def __init__(self, panels: Sequence[Panel], first: int, error: arb) -> None:
+    def __init__(self, segments: Sequence[Segment], first: int, error: arb) -> None:
         self.stop, self._runs = first * _BAND_RATIO, []
-        panels = [panel for panel in panels if panel.poly.length()]
-        short = [panel for panel in panels if panel.half * self.stop <= _SHORT]
-        long = [panel for panel in panels if panel.half * self.stop > _SHORT]
+        segments = [segment for segment in segments if segment.poly.length()]
+        short = [segment for segment in segments if segment.half * self.stop <= _SHORT]
+        long = [segment for segment in segments if segment.half * self.stop > _SHORT]
         for run in _runs(short, fmpq(2 * _SHORT, self.stop)):
             moments, tail = _moments(run, self.stop)
             self._runs.append(moments)
             error += tail
-        self._bits = ctx.prec + max((_cancellation(panel, first) for panel in long), default=0)
+        self._bits = ctx.prec + max((_cancellation(segment, first) for segment in long), default=0)
         with precision(self._bits):
             slack, self._knots = error / (len(long) + 1), []
             for place, jumps in _jumps(long).items():
@@ -93,19 +93,19 @@ def _phase(half_turns: fmpq) -> acb:
     return acb(cosine, sine)
 
 
-def _cancellation(panel: Panel, lowest: int) -> int:
+def _cancellation(segment: Segment, lowest: int) -> int:
     """Bits lost among the boundary terms, which are as large as P^(j)(1) / (k pi half)^j."""
-    angle, sizes = math.log2(math.pi * lowest) + log2(arb(panel.half)) - 1, [*map(log2, panel.poly.coeffs())]
+    angle, sizes = math.log2(math.pi * lowest) + log2(arb(segment.half)) - 1, [*map(log2, segment.poly.coeffs())]
     terms = (size + math.lgamma(j + 1) / math.log(2) - j * angle for j, size in enumerate(sizes))
     return max(math.ceil(max(terms) - max(sizes) + 2 ** (min(angle, 10) + 1) * 1.5), 0)
 
 
-def _jumps(panels: Sequence[Panel]) -> dict[fmpq, arb_poly]:
+def _jumps(segments: Sequence[Segment]) -> dict[fmpq, arb_poly]:
     """At each end of a panel, half the jump in the derivative of order j, as the coefficient of (i k pi)^-(j + 1)."""
     knots: dict[fmpq, arb_poly] = defaultdict(arb_poly)
-    for panel in panels:
-        for place, side in ((panel.left, 1), (panel.right, -1)):
-            around = panel.poly(arb_poly([-side, arb(1 / panel.half)])).coeffs()
+    for segment in segments:
+        for place, side in ((segment.left, 1), (segment.right, -1)):
+            around = segment.poly(arb_poly([-side, arb(1 / segment.half)])).coeffs()
             knots[place] += arb_poly([0, *(c * arb.fac_ui(j) * side / 2 for j, c in enumerate(around))])
     return knots
 
@@ -122,33 +122,33 @@ def _shortened(poly: arb_poly, radius: arb, slack: arb) -> tuple[list[arb], arb]
     return kept, dropped
 
 
-def _runs(panels: Sequence[Panel], longest: fmpq) -> Iterator[list[Panel]]:
-    run: list[Panel] = []
-    for panel in panels:
-        if run and panel.right - run[0].left > longest:
+def _runs(segments: Sequence[Segment], longest: fmpq) -> Iterator[list[Segment]]:
+    run: list[Segment] = []
+    for segment in segments:
+        if run and segment.right - run[0].left > longest:
             yield run
             run = []
-        run.append(panel)
+        run.append(segment)
     if run:
         yield run
 
 
-def _moments(run: Sequence[Panel], highest: int) -> tuple[_Run, arb]:
+def _moments(run: Sequence[Segment], highest: int) -> tuple[_Run, arb]:
     """The series in z of 1/2 integral of f(s) exp(z (s - centre)/half), and a bound on its tail over the band."""
     centre, half = (run[0].left + run[-1].right) / 2, (run[-1].right - run[0].left) / 2
     angle = arb.pi() * highest * half
     terms, tail = _exponential_terms(angle)
     total, error = arb_poly(), arb(0)
-    for panel in run:
-        degree, ratio = panel.poly.degree(), arb(panel.half / half)
+    for segment in run:
+        degree, ratio = segment.poly.degree(), arb(segment.half / half)
         own_terms, own_tail = _exponential_terms(angle * ratio)
         # The moments in t are a correlation of the coefficients with the integrals of the powers of t.
-        local = (arb_poly(panel.poly.coeffs()[::-1]) * _power_means(degree + own_terms, ctx.prec)).right_shift(degree)
+        local = (arb_poly(segment.poly.coeffs()[::-1]) * _power_means(degree + own_terms, ctx.prec)).right_shift(degree)
         weights = _exponential(ratio, own_terms)
         scaled = arb_poly([moment * weight for moment, weight in zip(local.coeffs(), weights, strict=False)])
-        shift = arb_poly(_exponential(arb((panel.centre - centre) / half), terms))
-        total += (scaled * shift).truncate(terms) * arb(panel.half)
-        error += panel.bound() * panel.half * (tail + own_tail * angle.exp())
+        shift = arb_poly(_exponential(arb((segment.centre - centre) / half), terms))
+        total += (scaled * shift).truncate(terms) * arb(segment.half)
+        error += segment.bound() * segment.half * (tail + own_tail * angle.exp())
     return _Run(centre, arb(half), acb_poly(total)), error
 
 
@@ -195,4 +195,4 @@ def fourier_sum(coefficients: Sequence[acb], tolerance: arb) -> Model:
     remainder = (tail + unknown).upper()
     ends = [fmpq(2 * j, cells) - 1 for j in range(cells + 1)]
     polys = (arb_poly([column[j] for column in columns]) for j in range(cells))
-    return Model(tuple(Panel(ends[j], ends[j + 1], poly, remainder) for j, poly in enumerate(polys)))
+    return Model(tuple(Segment(ends[j], ends[j + 1], poly, remainder) for j, poly in enumerate(polys)))

@@ -7,7 +7,7 @@ from functools import partial
 from flint import arb, arb_mat, arb_poly, arb_series, ctx
 
 from verify.arithmetic import precision
-from verify.measure.model import Model, Panel, check_panel_count, longest_series
+from verify.measure.model import Model, Segment, check_panel_count, longest_series
 from verify.targets.taylor import log2
 from verify.typed import typed
 
@@ -27,19 +27,19 @@ def apply_waves(waves: Sequence[Wave], inner: Model, tolerance: arb, *, residual
     """
     amplitude = sum((abs(a) + abs(b) for _, a, b in waves), arb(0))
     frequency = max((w.abs_upper() for w, _, _ in waves), default=arb(0))
-    pending, most = list(reversed(inner.panels)), longest_series()
+    pending, most = list(reversed(inner.segments)), longest_series()
     few = len(waves) <= 2 or 3 * len(waves) ** 2 <= most  # then a series for each is cheaper than one composition
     compose = partial(_composed, waves) if few else _Expansions(waves).composed
-    panels: list[Panel] = []
+    segments: list[Segment] = []
     while pending:
-        panel = pending.pop()
-        terms, tail = _truncation(panel, frequency, amplitude, tolerance)
+        segment = pending.pop()
+        terms, tail = _truncation(segment, frequency, amplitude, tolerance)
         if terms > most:
-            pending += reversed(panel.halves())
-            check_panel_count(len(panels) + len(pending) - len(inner.panels))
+            pending += reversed(segment.halves())
+            check_panel_count(len(segments) + len(pending) - len(inner.segments))
         else:
-            panels.append(compose(panel, int(terms), tail, residual=residual).trimmed(tolerance))
-    return Model(tuple(panels))
+            segments.append(compose(segment, int(terms), tail, residual=residual).trimmed(tolerance))
+    return Model(tuple(segments))
 
 
 def wave_series(waves: Sequence[Wave], inner: Sequence[arb], terms: int) -> arb_poly:
@@ -62,15 +62,15 @@ def majorant(poly: arb_poly) -> arb_poly:
     return arb_poly([0, *map(arb.abs_upper, poly.coeffs()[1:])])
 
 
-def _truncation(panel: Panel, frequency: arb, amplitude: arb, tolerance: arb) -> tuple[float, arb]:
+def _truncation(segment: Segment, frequency: arb, amplitude: arb, tolerance: arb) -> tuple[float, arb]:
     """How many Taylor terms are needed, and a bound on the others.
 
     On a disc of radius r the sum is at most M = amplitude cosh(frequency majorant(r)), so the terms from n on add up
     to at most 2 M r^-n.
     """
-    if panel.poly.degree() < 1:
+    if segment.poly.degree() < 1:
         return 1, arb(0)
-    spread, wanted = majorant(panel.poly) * frequency, max(log2(4 * amplitude / tolerance), 1)
+    spread, wanted = majorant(segment.poly) * frequency, max(log2(4 * amplitude / tolerance), 1)
     least, best = math.inf, RADII[0][0]
     for radius, log_radius in RADII:
         terms = (wanted + float(spread(radius)) / math.log(2)) / log_radius
@@ -82,12 +82,12 @@ def _truncation(panel: Panel, frequency: arb, amplitude: arb, tolerance: arb) ->
     return math.ceil(least), 2 * amplitude * spread(best).cosh() / best ** math.ceil(least)
 
 
-def _composed(waves: Sequence[Wave], panel: Panel, terms: int, tail: arb, *, residual: bool) -> Panel:
-    poly = wave_series(waves, panel.poly.coeffs(), terms)
-    if not panel.remainder.is_zero():
-        slope = wave_series(slopes(waves), [panel.range()], 1)[0] + int(residual)
-        tail += abs(slope) * panel.remainder
-    return panel.holding(poly + panel.poly if residual else poly, tail)
+def _composed(waves: Sequence[Wave], segment: Segment, terms: int, tail: arb, *, residual: bool) -> Segment:
+    poly = wave_series(waves, segment.poly.coeffs(), terms)
+    if not segment.remainder.is_zero():
+        slope = wave_series(slopes(waves), [segment.range()], 1)[0] + int(residual)
+        tail += abs(slope) * segment.remainder
+    return segment.holding(poly + segment.poly if residual else poly, tail)
 
 
 class _Expansions:
@@ -112,14 +112,14 @@ class _Expansions:
         phases = [value for w in self._frequencies for value in (w * point).sin_cos()]
         return list((self._matrices[terms] * arb_mat(len(phases), 1, phases)).entries())
 
-    def composed(self, panel: Panel, terms: int, tail: arb, *, residual: bool) -> Panel:
-        outer = self._at(panel.poly[0], terms)
+    def composed(self, segment: Segment, terms: int, tail: arb, *, residual: bool) -> Segment:
+        outer = self._at(segment.poly[0], terms)
         with precision(ctx.prec, terms):
-            inner = arb_series([0, *panel.poly.coeffs()[1:terms]], prec=terms)
+            inner = arb_series([0, *segment.poly.coeffs()[1:terms]], prec=terms)
             poly = arb_poly(arb_series(outer[:terms], prec=terms)(inner).coeffs() if inner.coeffs() else outer[:1])
-        if not panel.remainder.is_zero():
-            tail += self._slope(outer, panel.variation() + panel.remainder, residual=residual) * panel.remainder
-        return panel.holding(poly + panel.poly if residual else poly, tail)
+        if not segment.remainder.is_zero():
+            tail += self._slope(outer, segment.variation() + segment.remainder, residual=residual) * segment.remainder
+        return segment.holding(poly + segment.poly if residual else poly, tail)
 
     def _slope(self, outer: list[arb], reach: arb, *, residual: bool) -> arb:
         """A bound within reach of the point. The coefficients show any cancellation among the waves."""

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import Enclosure, decimal_text
-from verify.fourier.construction import Construction
-from verify.fourier.true_error import Survey
+from verify.fourier.constructions.construction import Construction
+from verify.fourier.errors.true_error import ErrorSurvey
 
 _LABELS = {
     "depth_term": "depth term",
@@ -20,7 +20,7 @@ _LABELS = {
 }
 
 
-def error_json(found: Survey) -> dict[str, Any]:
+def error_json(found: ErrorSurvey) -> dict[str, Any]:
     subject = found.subject
     size = (
         {key: getattr(subject, key) for key in ("theorem", "m", "W", "L")} if isinstance(subject, Construction) else {}
@@ -40,7 +40,7 @@ def error_json(found: Survey) -> dict[str, Any]:
     }
 
 
-def error_fields(found: Survey) -> Iterator[tuple[str, str]]:
+def error_fields(found: ErrorSurvey) -> Iterator[tuple[str, str]]:
     yield "target", f"{found.target.text} on {found.target.domain}"
     yield "network", _described(found)
     yield f"L^{found.p} error" if isinstance(found.p, Fraction) else "sup error", _shown(found.error, found.digits)
@@ -51,7 +51,7 @@ def error_fields(found: Survey) -> Iterator[tuple[str, str]]:
     yield "grid", _grid_line(found)
 
 
-def _described(found: Survey) -> str:
+def _described(found: ErrorSurvey) -> str:
     subject = found.subject
     if not isinstance(subject, Construction):
         return f"stored, depth {subject.depth}, {subject.neurons:,} neurons"
@@ -69,7 +69,7 @@ def _shown(value: Enclosure, digits: int) -> str:
     return value.text(digits)
 
 
-def _grid_line(found: Survey) -> str:
+def _grid_line(found: ErrorSurvey) -> str:
     where = f"on {found.grid_points:,} equispaced points in doubles"
     if not math.isfinite(found.grid_error):
         return f"no finite value {where}"

@@ -10,7 +10,7 @@ from verify.files import PathLike, is_replaceable, reserved, write_atomic
 from verify.formula import Interval
 from verify.studies.cells import Counts, Exponents, grid
 from verify.studies.figures import AXIS_LABELS, plotted_axes
-from verify.studies.results import Study
+from verify.studies.study import Study
 from verify.studies.sweeps import Progress, checked_jobs, sweep
 from verify.targets import TargetLike, as_target
 from verify.typed import typed

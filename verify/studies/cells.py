@@ -50,7 +50,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class MeasuredCell:
     """A cell with its error, or with the reason why the digits were out of reach.
 
     ``depth_term``, for Theorem 3 and to three digits, is what would be left of the error at infinite width.
@@ -134,16 +134,18 @@ def require_constructible(target: Target, cells: Iterable[Cell]) -> None:
         construct(target, m=cell.m, W=cell.W, L=cell.L)
 
 
-def measure_cell(target: Target, cell: Cell, digits: int) -> Row:
+def measure_cell(target: Target, cell: Cell, digits: int) -> MeasuredCell:
     with _ARB:
         try:
             error = construct(target, m=cell.m, W=cell.W, L=cell.L).error(p=cell.p, digits=digits)
             if cell.W is None or cell.L is None:
-                return Row(cell, error)
+                return MeasuredCell(cell, error)
             # In L2 the term is at hand with the error's digits; in other norms few digits are cheaper.
-            return Row(cell, error, _depth_term(target, cell._replace(W=1), digits if cell.p == 2 else TERM_DIGITS))
+            return MeasuredCell(
+                cell, error, _depth_term(target, cell._replace(W=1), digits if cell.p == 2 else TERM_DIGITS)
+            )
         except NotReached as failure:
-            return Row(cell, None, reason=str(failure))
+            return MeasuredCell(cell, None, reason=str(failure))
 
 
 @lru_cache(maxsize=1024)

@@ -25,7 +25,7 @@ CONTESTANTS = (NETWORK, PAPER, *(Contestant(method.key, method.name, method.told
 
 
 @dataclass(frozen=True)
-class Entry:
+class Score:
     """One approximation, which was allowed ``budget`` parameters and used ``parameters``.
 
     ``error`` is in L2, and is only an estimate unless ``certified``. ``interior_error`` is the largest at sample
@@ -58,11 +58,11 @@ class Comparison:
     """L2 errors under ``floor``, and interior errors under ``interior_floor``, are not told apart."""
 
     target: Target
-    entries: tuple[Entry, ...] = field(repr=False)
+    entries: tuple[Score, ...] = field(repr=False)
     floor: Fraction = field(repr=False)
     interior_floor: float = field(repr=False)
 
-    def of(self, method: str) -> dict[int, Entry]:
+    def of(self, method: str) -> dict[int, Score]:
         """One method's entries, by rising budget. The methods' keys are those of ``CONTESTANTS``."""
         return {e.budget: e for e in sorted(self.entries, key=lambda entry: entry.budget) if e.method == method}
 
@@ -71,7 +71,7 @@ class Comparison:
         return [contestant for contestant in CONTESTANTS if self.of(contestant.key)]
 
     @property
-    def best_network(self) -> Entry:
+    def best_network(self) -> Score:
         return min(self.of(NETWORK.key).values(), key=lambda entry: (entry.error.upper, entry.parameters))
 
     def summary(self) -> str:
@@ -144,11 +144,11 @@ class Comparison:
         header = ["method", "budget", "parameters", "error", "lower", "upper", "interior_error", "detail", "target"]
         return csv_text(header, (self._line(e) for key, *_ in self.contestants for e in self.of(key).values()))
 
-    def _line(self, entry: Entry) -> list[object]:
+    def _line(self, entry: Score) -> list[object]:
         errors = decimals(entry.error, DIGITS) if entry.certified else [decimals(entry.error, 3)[0], None, None]
         counts = [entry.method, entry.budget, entry.parameters]
         return [*counts, *errors, f"{entry.interior_error:.3g}", entry.detail, self.target.formula]
 
 
-def _error_text(entry: Entry | None) -> str:
+def _error_text(entry: Score | None) -> str:
     return "" if entry is None else ("" if entry.certified else "~ ") + short_text(entry.error, 3)

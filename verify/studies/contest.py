@@ -11,12 +11,12 @@ from verify.arithmetic import Enclosure, precision, to_fraction
 from verify.arithmetic.recording import as_result_of, widened
 from verify.classical.measuring import error_of
 from verify.classical.methods import METHODS
-from verify.classical.problem import Approximant, TargetData
+from verify.classical.target_data import Approximant, TargetData
 from verify.errors import InputError
 from verify.formula import ZERO
 from verify.fourier import Built, Construction, FourierNetwork, ToleranceNotMet, build, construct
 from verify.measure import lp_norm
-from verify.studies.comparison import DIGITS, NETWORK, PAPER, Comparison, Entry
+from verify.studies.comparison import DIGITS, NETWORK, PAPER, Comparison, Score
 from verify.targets import Target
 
 _DECADES = range(2, 13, 2)
@@ -57,10 +57,14 @@ def contest(
     with precision(problem.bits):
         judge = _Judge(problem)
         entries = [judge.network(NETWORK.key, count, count, b.network, b.error) for count, b in networks.items()]
-        for budget, count, recipe in _constructions(target, budgets):
-            detail = f"m = {recipe.m}, W = {recipe.W}" + (f", L = {recipe.L}" if recipe.L else "")
+        for budget, count, construction in _constructions(target, budgets):
+            detail = f"m = {construction.m}, W = {construction.W}" + (
+                f", L = {construction.L}" if construction.L else ""
+            )
             entries.append(
-                judge.network(PAPER.key, budget, count, recipe.network(), recipe.error(digits=DIGITS), detail)
+                judge.network(
+                    PAPER.key, budget, count, construction.network(), construction.error(digits=DIGITS), detail
+                )
             )
         for done, method in enumerate(METHODS, len(ladder) + 1):
             progress(done, steps)
@@ -140,19 +144,19 @@ class _Judge:
 
     def network(
         self, key: str, budget: int, count: int, network: FourierNetwork, error: Enclosure, detail: str = ""
-    ) -> Entry:
+    ) -> Score:
         interior = float(np.abs(network(self._points) - self._values).max())
         detail = detail or f"depth {network.depth}, {network.neurons} neurons, {network.parameters} weights"
-        return Entry(key, budget, count, self._floored(error), True, interior, detail)
+        return Score(key, budget, count, self._floored(error), True, interior, detail)
 
-    def classical(self, key: str, budget: int, found: Approximant) -> Entry:
+    def classical(self, key: str, budget: int, found: Approximant) -> Score:
         error = error_of(found, self._problem)
         if found.certified:
             target, most = self._problem.target, self._problem.most_parameters
             call = {"target": target, "method": key, "budget": budget, "most": most, "choices": found.choices}
             error = as_result_of("classical_error", call, error)
         interior = float(self._problem.interior_error(found))
-        return Entry(key, budget, found.parameters, self._floored(error), found.certified, interior)
+        return Score(key, budget, found.parameters, self._floored(error), found.certified, interior)
 
     def _floored(self, error: Enclosure) -> Enclosure:
         return widened(error, Fraction(0), self.floor) if error.upper <= self.floor else error

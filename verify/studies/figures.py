@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from verify.claims.exhibits import Curve, Figure, Panel, as_text
-from verify.studies.cells import Cell, Parameter, Row
+from verify.studies.cells import Cell, MeasuredCell, Parameter
 from verify.studies.rates import curves_along, fit_rates, values_of
 from verify.targets import Target
 
@@ -31,7 +31,7 @@ def plotted_axes(cells: Sequence[Cell]) -> list[Parameter]:
     return [axis for axis in counts if axis == longest or (axis != "m" and counts[axis] > 2)]
 
 
-def study_figures(target: Target, rows: Sequence[Row]) -> dict[Parameter, Figure]:
+def study_figures(target: Target, rows: Sequence[MeasuredCell]) -> dict[Parameter, Figure]:
     cells = [row.cell for row in rows]
     counts, figures = _counts(cells), {}
     for axis in plotted_axes(cells):
@@ -42,10 +42,10 @@ def study_figures(target: Target, rows: Sequence[Row]) -> dict[Parameter, Figure
     return figures
 
 
-def _panels(target: Target, rows: Sequence[Row], axis: Parameter, series: Parameter | None) -> list[Panel]:
+def _panels(target: Target, rows: Sequence[MeasuredCell], axis: Parameter, series: Parameter | None) -> list[Panel]:
     """A curve for each value of ``series``, and a panel for each combination of the rest."""
     rest = [name for name in Cell._fields if name not in (axis, series)]
-    groups: dict[str, dict[str, list[Row]]] = {}
+    groups: dict[str, dict[str, list[MeasuredCell]]] = {}
     for fixed, curve in curves_along(axis, rows).items():
         groups.setdefault(fixed.described(*rest), {})[fixed.described(series) if series else "certified error"] = curve
     panels = [
@@ -70,7 +70,7 @@ def _spread(items: list[T], most: int) -> list[T]:
     return [items[round(index * (len(items) - 1) / (most - 1))] for index in range(most)]
 
 
-def _panel(title: str, axis: Parameter, curves: dict[str, list[Row]]) -> Panel:
+def _panel(title: str, axis: Parameter, curves: dict[str, list[MeasuredCell]]) -> Panel:
     rows = [row for curve in curves.values() for row in curve]
     fits_doubles = all(abs(row.log_error or 0) < _LOG_RANGE_OF_DOUBLES for row in rows)
     height = math.exp if fits_doubles else lambda logarithm: logarithm / math.log(10)
@@ -92,7 +92,7 @@ def _panel(title: str, axis: Parameter, curves: dict[str, list[Row]]) -> Panel:
     )
 
 
-def _guide(axis: Parameter, curve: list[Row]) -> Curve | None:
+def _guide(axis: Parameter, curve: list[MeasuredCell]) -> Curve | None:
     """The predicted slope, under the stretch of a curve that was fitted, if the curve follows it there."""
     rate = None if axis == "m" else next(iter(fit_rates(curve)), None)
     if rate is None or not abs(rate.fitted - rate.predicted) < -rate.predicted / 4:

@@ -9,7 +9,7 @@ from statistics import linear_regression
 from typing import Any, Literal
 
 from verify.arithmetic import Enclosure
-from verify.studies.cells import Cell, Parameter, Row
+from verify.studies.cells import Cell, MeasuredCell, Parameter
 
 Axis = Literal["W", "L"]
 
@@ -46,11 +46,11 @@ class Rate:
         }
 
 
-def values_of(name: str, rows: Iterable[Row]) -> list[Any]:
+def values_of(name: str, rows: Iterable[MeasuredCell]) -> list[Any]:
     return sorted({getattr(row.cell, name) for row in rows} - {None})
 
 
-def curves_along(axis: Parameter, rows: Iterable[Row]) -> dict[Cell, list[Row]]:
+def curves_along(axis: Parameter, rows: Iterable[MeasuredCell]) -> dict[Cell, list[MeasuredCell]]:
     """The rows with a positive error, grouped by all that stays fixed while ``axis`` varies."""
     curves = defaultdict(list)
     blank: dict[str, Any] = {axis: None}
@@ -80,7 +80,7 @@ def guaranteed_rate(axis: Axis, cell: Cell) -> Fraction | None:
     return Fraction(-1, 2) if axis == "L" else Fraction(1, 2) - cell.m
 
 
-def fit_rates(rows: Sequence[Row]) -> tuple[Rate, ...]:
+def fit_rates(rows: Sequence[MeasuredCell]) -> tuple[Rate, ...]:
     """One rate for each curve in W or in L. Two values of one beside a longer sweep of the other are no curve."""
     counts = {axis: len(values_of(axis, rows)) for axis in _AXES}
     axes = [axis for axis in _AXES if counts[axis] >= min(3, max(counts.values()))]
@@ -88,7 +88,7 @@ def fit_rates(rows: Sequence[Row]) -> tuple[Rate, ...]:
     return tuple(_fit(axis, fixed, curve) for axis, fixed, curve in curves if len(curve) > 1)
 
 
-def _fit(axis: Axis, fixed: Cell, curve: list[Row]) -> Rate:
+def _fit(axis: Axis, fixed: Cell, curve: list[MeasuredCell]) -> Rate:
     """Over the last points that are clear of the other term, if there are two; otherwise just over the last."""
     clear = [row for row in curve if _other_share(axis, row) < _CLEAR_SHARE]
     points = _spread_tail(axis, clear if len(clear) > 1 else curve)
@@ -101,7 +101,7 @@ def _fit(axis: Axis, fixed: Cell, curve: list[Row]) -> Rate:
     )
 
 
-def _other_share(axis: Axis, row: Row) -> Fraction:
+def _other_share(axis: Axis, row: MeasuredCell) -> Fraction:
     """Roughly, how much of the error is due to the term that ``axis`` does not reduce."""
     if row.depth_term is None or row.error is None:
         return Fraction(0)
@@ -109,13 +109,13 @@ def _other_share(axis: Axis, row: Row) -> Fraction:
     return share if axis == "W" else abs(1 - share)
 
 
-def _spread_tail(axis: Axis, curve: list[Row]) -> list[Row]:
+def _spread_tail(axis: Axis, curve: list[MeasuredCell]) -> list[MeasuredCell]:
     """The last few points, or all of the last octave if that holds more."""
     octave = [row for row in curve if 2 * getattr(row.cell, axis) >= getattr(curve[-1].cell, axis)]
     return curve[-max(_FITTED_POINTS, len(octave)) :]
 
 
-def _slope(axis: Axis, rows: list[Row]) -> float:
+def _slope(axis: Axis, rows: list[MeasuredCell]) -> float:
     values = [getattr(row.cell, axis) for row in rows]
     steps = [math.log(value) if axis == "W" else value * math.log(2) for value in values]
     return linear_regression(steps, [row.log_error or 0 for row in rows]).slope

@@ -11,7 +11,7 @@ from typing import Any
 from verify.errors import InputError
 from verify.files import overwrite, read_versioned
 from verify.kernel.caching import cached_property
-from verify.studies.cells import Cell, Row
+from verify.studies.cells import Cell, MeasuredCell
 from verify.targets import Target
 
 _FORMAT, _VERSION = "fourier-resnet-study-cell", 1
@@ -58,7 +58,7 @@ class CellStore:
         header = {"format": "fourier-resnet-study-cells", "version": _VERSION, **self._study}
         overwrite(self._subfolder / "study.json", f"{json.dumps(header)}\n".encode())
 
-    def save(self, row: Row) -> None:
+    def save(self, row: MeasuredCell) -> None:
         """A cell whose digits were out of reach is left to be tried again."""
         if row.error is not None:
             fields = row.to_json(self.digits)
@@ -66,7 +66,7 @@ class CellStore:
             document["checksum"] = self._checksum(row.cell, fields)
             overwrite(self._path(row.cell), json.dumps(document).encode())
 
-    def load(self, cell: Cell) -> Row | None:
+    def load(self, cell: Cell) -> MeasuredCell | None:
         path = self._path(cell)
         if not path.exists():
             return None
@@ -77,4 +77,4 @@ class CellStore:
         except InputError as fault:
             warnings.warn(f"{fault}; measuring {cell.described()} again", UnusableCell, stacklevel=1)
             return None
-        return Row.from_json(cell, document["row"])
+        return MeasuredCell.from_json(cell, document["row"])

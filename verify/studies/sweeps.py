@@ -9,14 +9,14 @@ from typing import Any
 from verify.errors import InputError
 from verify.files import PathLike
 from verify.limits import DIGITS, JOBS
-from verify.studies.cells import Cell, Row, measure_cell, require_constructible
-from verify.studies.results import Study
+from verify.studies.cells import Cell, MeasuredCell, measure_cell, require_constructible
 from verify.studies.store import CellStore
+from verify.studies.study import Study
 from verify.targets import Target
 from verify.workers import WorkerDied, available_cores, process_pool
 
 Progress = Callable[[int, int], None]
-Rows = Generator[Row, None, None]
+MeasuredCells = Generator[MeasuredCell, None, None]
 
 
 def checked_jobs(
@@ -46,7 +46,7 @@ def sweep(
     """The errors of ``cells``. With a ``folder``, each is saved as it arrives and those found there are reused."""
     jobs = checked_jobs(target, cells, digits, jobs, executor)
     store = None if folder is None else CellStore(Path(folder), target, digits)
-    rows: dict[Cell, Row] = {}
+    rows: dict[Cell, MeasuredCell] = {}
     if store:
         store.create()
         rows = {cell: row for cell in cells if (row := store.load(cell))}
@@ -59,7 +59,7 @@ def sweep(
             if store:
                 store.save(row)
             # Rounded outward as in its file, so that a resumed study equals one that ran through.
-            rows[row.cell] = Row.from_json(row.cell, row.to_json(digits))
+            rows[row.cell] = MeasuredCell.from_json(row.cell, row.to_json(digits))
             progress(len(rows), len(cells))
     return Study(target, digits, tuple(rows[cell] for cell in cells), reused=reused)
 
@@ -69,7 +69,7 @@ def _sharing_order(cell: Cell) -> tuple[int, int, int]:
     return -(cell.m or 0), -(cell.W or 0), -(cell.L or 0)
 
 
-def _measured(target: Target, cells: list[Cell], digits: int, jobs: int, executor: Executor | None) -> Rows:
+def _measured(target: Target, cells: list[Cell], digits: int, jobs: int, executor: Executor | None) -> MeasuredCells:
     if executor is None and jobs <= 1:
         yield from (measure_cell(target, cell, digits) for cell in cells)
         return

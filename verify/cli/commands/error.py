@@ -28,7 +28,7 @@ def command(
 
     With -m, -W and -L it is the network of Theorem 3; with -m and -W, of Theorem 2; with sign(x) and -L, of Theorem 1.
     """
-    from verify.fourier.true_error import survey
+    from verify.fourier.errors.true_error import survey
     from verify.report.errors import error_fields, error_json
 
     found = survey(

@@ -20,7 +20,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Write a stored Fourier or ReLU network as an ONNX model in doubles, and estimate what they lose."""
-    from verify.onnx_export import export
+    from verify.exporters.onnx import export
 
     network = open_network(path)
     out = out or path.with_suffix(".onnx")

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from verify.errors import InputError
 from verify.formula import Interval, parse, rational_value
+from verify.fourier.building.built import Built
 from verify.fourier.building.papers import papers_network
-from verify.fourier.building.result import Built
 from verify.fourier.building.to_tolerance import to_tolerance, to_width
 from verify.limits import DIGITS, Limit
 from verify.targets import TargetLike, as_target

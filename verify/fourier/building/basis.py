@@ -14,10 +14,11 @@ import numpy as np
 from verify.formula import ZERO
 from verify.fourier.building.levelling import wave_columns
 from verify.fourier.building.staircase import Staircase
-from verify.fourier.doubles import Array
-from verify.fourier.network import FourierNetwork, Layer, Neuron
-from verify.fourier.rescaling import scaled
-from verify.fourier.weights import WeightLike, as_weight
+from verify.fourier.network.doubles import Array
+from verify.fourier.network.layers import Layer, Neuron
+from verify.fourier.network.network import FourierNetwork
+from verify.fourier.network.rescaling import scaled
+from verify.fourier.network.weights import WeightLike, as_weight
 from verify.kernel.caching import cached_property
 
 CARRIER_FREQUENCY = 0.25

@@ -7,9 +7,9 @@ import numpy as np
 
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.least_squares import Solution, solve
-from verify.fourier.building.sampling import Sampler
-from verify.fourier.doubles import Array
-from verify.fourier.network import FourierNetwork
+from verify.fourier.building.nodes import NodeChooser
+from verify.fourier.network.doubles import Array
+from verify.fourier.network.network import FourierNetwork
 from verify.kernel.caching import cached_property
 
 FITS_BELOW = 0.9  # the misfit allowed, which leaves part of the tolerance to the transitions
@@ -19,10 +19,10 @@ _FAR = 2  # a misfit that is not worth knowing closely
 
 
 @dataclass(frozen=True)
-class Goal:
+class FitGoal:
     """On [-1, 1], in units of the target's size."""
 
-    sampler: Sampler
+    sampler: NodeChooser
     tolerance: float
     overshoot: float
     fineness: int = 1
@@ -34,9 +34,9 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Fit:
+class Candidate:
     basis: Basis
-    goal: Goal
+    goal: FitGoal
     solution: Solution
     shift: Array
     misfit: float
@@ -73,11 +73,11 @@ class Fit:
         return self.basis.network(self.solution.amplitudes(self.shift), depth)
 
 
-def fit(basis: Basis, goal: Goal) -> Fit:
+def fit(basis: Basis, goal: FitGoal) -> Candidate:
     return shaped(basis, goal, solve(basis, goal.sampler, goal.tolerance, goal.largest_amplitude))
 
 
-def shaped(basis: Basis, goal: Goal, solution: Solution) -> Fit:
+def shaped(basis: Basis, goal: FitGoal, solution: Solution) -> Candidate:
     """Shift the least-squares solution as little as will bring each transition between its one-sided values.
 
     Bounds are imposed at the worst points so far, and more are added until all hold.
@@ -91,14 +91,14 @@ def shaped(basis: Basis, goal: Goal, solution: Solution) -> Fit:
     for _ in range(_ROUNDS):
         now = strays - relief @ shift
         if misfit > FITS_BELOW or now.max(initial=0) <= _ACCEPT:
-            return Fit(basis, goal, solution, shift, misfit)
+            return Candidate(basis, goal, solution, shift, misfit)
         watched |= (now > _AIM) & (now >= np.roll(now, 1)) & (now >= np.roll(now, -1))
         rows, floors = relief[watched], strays[watched] - _AIM
         length = (floors / np.hypot(np.linalg.norm(rows, axis=1), _GIVE)).max()  # what one bound alone would take
         if length <= _FAR:
             shift, length = _shortest(rows, floors)
         misfit = math.hypot(solution.misfit, length)
-    return Fit(basis, goal, solution, shift, max(misfit, 1))
+    return Candidate(basis, goal, solution, shift, max(misfit, 1))
 
 
 def _shortest(rows: Array, floors: Array) -> tuple[Array, float]:

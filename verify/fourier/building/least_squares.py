@@ -12,9 +12,9 @@ from flint import arb, arb_mat
 
 from verify.arithmetic import bits_for, precision
 from verify.fourier.building.basis import CARRIER_FREQUENCY, Basis
-from verify.fourier.building.sampling import Sampler
-from verify.fourier.doubles import Array
-from verify.fourier.weights import WeightLike, as_weight, to_ball
+from verify.fourier.building.nodes import NodeChooser
+from verify.fourier.network.doubles import Array
+from verify.fourier.network.weights import WeightLike, as_weight, to_ball
 
 LEAST_IN_DOUBLES = 2e-13  # of the target's size; a smaller tolerance is fitted in Arb
 
@@ -30,12 +30,12 @@ class Solution:
     importance: Callable[[], Array]  # what dropping each neuron would add to the squared misfit
 
 
-def solve(basis: Basis, sampler: Sampler, tolerance: float, largest: float) -> Solution:
+def solve(basis: Basis, sampler: NodeChooser, tolerance: float, largest: float) -> Solution:
     """``largest`` limits the length of the vector of amplitudes."""
     return (_in_doubles if tolerance >= LEAST_IN_DOUBLES else _in_arb)(basis, sampler, tolerance, largest)
 
 
-def _in_doubles(basis: Basis, sampler: Sampler, tolerance: float, largest: float) -> Solution:
+def _in_doubles(basis: Basis, sampler: NodeChooser, tolerance: float, largest: float) -> Solution:
     at = sampler.samples(basis.top_frequency, basis.staircase.jumps, basis.staircase.heights)
     count = 2 * len(basis.kept)
     system = np.column_stack([basis.matrix(at.x, at.levels), at.values - basis.offset(at.x, at.levels)])
@@ -60,7 +60,7 @@ def _by_neuron(by_column: Array) -> Array:
     return by_column.reshape(2, -1).sum(axis=0)
 
 
-def _in_arb(basis: Basis, sampler: Sampler, tolerance: float, largest: float) -> Solution:
+def _in_arb(basis: Basis, sampler: NodeChooser, tolerance: float, largest: float) -> Solution:
     """Normal equations, with twice the digits. Only midpoints are used."""
     bits, count = 2 * bits_for(sampler.digits + 4), 2 * len(basis.kept)
     at = sampler.samples(basis.top_frequency, basis.staircase.jumps, basis.staircase.heights)

@@ -14,9 +14,10 @@ import numpy as np
 from verify.arithmetic import Balls, evaluator, to_fraction
 from verify.errors import NotReached
 from verify.formula import variable
-from verify.fourier.doubles import Array, weight_rows
-from verify.fourier.network import FourierNetwork, Layer, Neuron
-from verify.fourier.weights import as_weight
+from verify.fourier.network.doubles import Array, weight_rows
+from verify.fourier.network.layers import Layer, Neuron
+from verify.fourier.network.network import FourierNetwork
+from verify.fourier.network.weights import as_weight
 
 _T = variable("t")
 _OPENING = Layer(x=[Neuron(1, sine=1)])  # the spreading layers need an output to work on

@@ -4,12 +4,12 @@ import math
 
 from verify.arithmetic import Enclosure, bits_for, precision, to_fraction
 from verify.formula import ZERO
-from verify.fourier.building.overshoot import nonnegative
-from verify.fourier.building.problem import decades, offset_digits
-from verify.fourier.building.result import Built
-from verify.fourier.certification import Certifier
-from verify.fourier.construction import construct
-from verify.fourier.overshoot import overshoot_of
+from verify.fourier.building.built import Built
+from verify.fourier.building.jump_windows import nonnegative
+from verify.fourier.building.scaled_target import decades, offset_digits
+from verify.fourier.constructions.construction import construct
+from verify.fourier.constructions.overshoot import overshoot_of
+from verify.fourier.errors.certification import Certifier
 from verify.measure import magnitude
 from verify.measure.refinement import GUARD_BITS
 from verify.targets import Target

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.arithmetic import Balls, to_fraction
-from verify.fourier.network import FourierNetwork
+from verify.fourier.network.network import FourierNetwork
 from verify.measure import magnitude
 from verify.targets import Point, Target
 

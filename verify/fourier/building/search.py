@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from verify.fourier.building.basis import Basis
-from verify.fourier.building.fitting import FITS_BELOW, Fit, Goal, fit, shaped
+from verify.fourier.building.fitting import FITS_BELOW, Candidate, FitGoal, fit, shaped
 from verify.fourier.building.least_squares import LEAST_IN_DOUBLES, solve
 from verify.fourier.building.staircase import Staircase
 
@@ -24,24 +24,24 @@ _CHEAP = {True: 96, False: 16}  # up to this size a fit takes little time: in do
 _MOST_NEURONS = {True: 1000, False: 200}
 
 
-def most_neurons(goal: Goal) -> int:
+def most_neurons(goal: FitGoal) -> int:
     return _MOST_NEURONS[goal.tolerance >= LEAST_IN_DOUBLES]
 
 
-def _is_cheap(size: int, goal: Goal) -> bool:
+def _is_cheap(size: int, goal: FitGoal) -> bool:
     return size <= _CHEAP[goal.tolerance >= LEAST_IN_DOUBLES]
 
 
-def _basis(staircase: Staircase, size: int, shape: Shape, goal: Goal) -> Basis:
+def _basis(staircase: Staircase, size: int, shape: Shape, goal: FitGoal) -> Basis:
     slope, share, reach = shape
     return Basis(staircase, size, slope=slope, share=share, reach=reach, fineness=goal.fineness)
 
 
-def _fit(staircase: Staircase, size: int, shape: Shape, goal: Goal) -> Fit:
+def _fit(staircase: Staircase, size: int, shape: Shape, goal: FitGoal) -> Candidate:
     return fit(_basis(staircase, size, shape, goal), goal)
 
 
-def _rung(staircase: Staircase, size: int, shapes: Iterable[Shape], goal: Goal) -> list[Fit]:
+def _rung(staircase: Staircase, size: int, shapes: Iterable[Shape], goal: FitGoal) -> list[Candidate]:
     """The best first. Shaping wide layers is dear, so it starts with the closest and stops at the first good one."""
     bases = [_basis(staircase, size, shape, goal) for shape in shapes]
     solved = [(basis, solve(basis, goal.sampler, goal.tolerance, goal.largest_amplitude)) for basis in bases]
@@ -62,14 +62,14 @@ def _even_slope(staircase: Staircase) -> int:
     return 2 ** round(math.log2(len(staircase.heights)))
 
 
-def _for_kinks(staircase: Staircase, goal: Goal) -> Shape:
+def _for_kinks(staircase: Staircase, goal: FitGoal) -> Shape:
     """Its branches have the same top frequency, so each can cancel the other. It is the slowest to converge, but
     among many kinks the only shape that keeps to the overshoot."""
     steepness = 2 ** min(max(-math.floor(math.log2(2 * goal.overshoot)), 5), 9)
     return min(_even_slope(staircase) * steepness, _CHOICES[0][-1]), 0.5, 1.1
 
 
-def _starts(staircase: Staircase, goal: Goal) -> tuple[Shape, ...]:
+def _starts(staircase: Staircase, goal: FitGoal) -> tuple[Shape, ...]:
     if not staircase.jumps:
         return _SMOOTH_STARTS
     even, for_kinks = _even_slope(staircase), _for_kinks(staircase, goal)
@@ -85,7 +85,7 @@ def _neighbours(basis: Basis) -> Iterator[Shape]:
             yield (*shape[:axis], value, *shape[axis + 1 :])  # type: ignore[misc]
 
 
-def _rivals(best: Fit) -> Iterator[Shape]:
+def _rivals(best: Candidate) -> Iterator[Shape]:
     """The smaller the layer, the further afield it is worth looking."""
     yield from _neighbours(best.basis)
     if _is_cheap(best.neurons, best.goal):
@@ -94,7 +94,7 @@ def _rivals(best: Fit) -> Iterator[Shape]:
         yield from product((0, 0.5, 1, 2, 4, 16, 64, 256), (0, 0.25, 0.5, 0.75), (1.3, 2, 4))
 
 
-def grown(staircase: Staircase, goal: Goal, most: int, *, least: int = 0) -> Fit:
+def grown(staircase: Staircase, goal: FitGoal, most: int, *, least: int = 0) -> Candidate:
     """The first good fit on a ladder of sizes, or else the last, with at most ``most`` neurons."""
     size, shapes, before = least, _starts(staircase, goal), None
     while True:
@@ -110,12 +110,12 @@ def grown(staircase: Staircase, goal: Goal, most: int, *, least: int = 0) -> Fit
                 shapes = tuple(dict.fromkeys([_for_kinks(staircase, goal), *shapes[:-1]]))
 
 
-def _promise(found: Fit) -> tuple[float, float]:
+def _promise(found: Candidate) -> tuple[float, float]:
     """Once only the overshoot is missed, steep carriers do best."""
     return max(found.solution.misfit, 1), -found.basis.slope
 
 
-def _is_too_slow(before: Fit, now: Fit, most: int) -> bool:
+def _is_too_slow(before: Candidate, now: Candidate, most: int) -> bool:
     """Whether a wide fit is converging, but would miss even at twice its rate. One that has not begun to converge
     may still do so all at once, when it reaches the target's frequencies."""
     gain = math.log(before.solution.misfit / now.solution.misfit) if now.solution.misfit > 1 else 0
@@ -123,7 +123,7 @@ def _is_too_slow(before: Fit, now: Fit, most: int) -> bool:
     return now.neurons > most // 4 and gain > 0.25 and hoped_for < math.log(now.solution.misfit)
 
 
-def smallest(good: Fit) -> Fit:
+def smallest(good: Candidate) -> Candidate:
     """A fit with as few neurons as can be found, starting from a good one."""
     best, tried = _shrunk(good), {_shape(good.basis)}
     while best.neurons:
@@ -136,7 +136,7 @@ def smallest(good: Fit) -> Fit:
     return _pruned(best)
 
 
-def _shrunk(good: Fit) -> Fit:
+def _shrunk(good: Candidate) -> Candidate:
     """Bisection on the size, to within 2%."""
     too_few = -1 if _is_cheap(good.neurons, good.goal) else good.neurons // 2
     while good.neurons - too_few > 1 + good.neurons // 50:
@@ -145,7 +145,7 @@ def _shrunk(good: Fit) -> Fit:
     return good
 
 
-def _pruned(good: Fit) -> Fit:
+def _pruned(good: Candidate) -> Candidate:
     """Drop the neurons that matter least, in batches that halve at each failure."""
     batch = max(good.neurons // 4, 1)
     while good.neurons and batch > good.neurons // 100:
@@ -156,7 +156,7 @@ def _pruned(good: Fit) -> Fit:
     return good
 
 
-def calmest(good: Fit) -> Fit:
+def calmest(good: Candidate) -> Candidate:
     """Spend any freedom that is left on a smaller overshoot, so long as that costs no depth."""
     best = good
     for _ in range(8 if good.basis.staircase.jumps else 0):
@@ -167,7 +167,7 @@ def calmest(good: Fit) -> Fit:
     return best
 
 
-def _loosened(missed: Fit) -> Fit:
+def _loosened(missed: Candidate) -> Candidate:
     """The same basis, with its tolerance raised until it fits."""
     while not missed.is_good and missed.goal.tolerance < _HOPELESS:
         factor = 1.25 * missed.misfit if missed.misfit == missed.solution.misfit else 2
@@ -175,7 +175,7 @@ def _loosened(missed: Fit) -> Fit:
     return missed
 
 
-def nearest_miss(missed: Fit) -> Fit:
+def nearest_miss(missed: Candidate) -> Candidate:
     """The same basis with the least tolerance that it can meet, and then with the least overshoot."""
     while missed.solution.misfit > FITS_BELOW / 2:
         missed = fit(missed.basis, replace(missed.goal, tolerance=missed.goal.tolerance * 3 * missed.solution.misfit))
@@ -184,9 +184,9 @@ def nearest_miss(missed: Fit) -> Fit:
     return missed
 
 
-def closest(staircase: Staircase, goal: Goal, size: int) -> Fit:
+def closest(staircase: Staircase, goal: FitGoal, size: int) -> Candidate:
     """The fit of this size with about the least tolerance, down to the goal's."""
-    fits: dict[Shape, Fit] = {}
+    fits: dict[Shape, Candidate] = {}
     shapes = _starts(staircase, goal)
     while True:
         fits |= {shape: _loosened(_fit(staircase, size, shape, goal)) for shape in shapes}

@@ -17,9 +17,10 @@ import numpy as np
 from verify.errors import InputError
 from verify.formula import pi
 from verify.fourier.building.levelling import crossings, levelling_layers, slopes_at
-from verify.fourier.doubles import Array
-from verify.fourier.network import FourierNetwork, Layer, Neuron
-from verify.fourier.sign import SIGN_STEP_LAYER
+from verify.fourier.constructions.sign import SIGN_STEP_LAYER
+from verify.fourier.network.doubles import Array
+from verify.fourier.network.layers import Layer, Neuron
+from verify.fourier.network.network import FourierNetwork
 from verify.kernel.caching import cached_property
 from verify.limits import Limit
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.arithmetic import decimal_text
-from verify.fourier.building.fitting import Fit, Goal
+from verify.fourier.building.built import Built, ToleranceNotMet
+from verify.fourier.building.fitting import Candidate, FitGoal
+from verify.fourier.building.jump_windows import JumpWindow, certified_overshoot
 from verify.fourier.building.least_squares import LEAST_IN_DOUBLES
-from verify.fourier.building.overshoot import Transition, certified_overshoot
-from verify.fourier.building.problem import LEAST_TOLERANCE, Problem
-from verify.fourier.building.result import Built, ToleranceNotMet
+from verify.fourier.building.scaled_target import LEAST_TOLERANCE, ScaledTarget
 from verify.fourier.building.search import calmest, closest, grown, most_neurons, nearest_miss, smallest
-from verify.fourier.certification import Certifier
+from verify.fourier.errors.certification import Certifier
 from verify.targets import Target
 
 _ATTEMPTS = 4
@@ -19,7 +19,7 @@ _ATTEMPTS = 4
 
 def to_tolerance(target: Target, tolerance: Fraction, overshoot: Fraction, digits: int, *, insist: bool) -> Built:
     """Unless told to ``insist``, a network that misses only the overshoot is accepted when nothing better is found."""
-    problem = Problem.of(target, tolerance, float(overshoot))
+    problem = ScaledTarget.of(target, tolerance, float(overshoot))
     goal = problem.goal
     for _ in range(_ATTEMPTS):
         found = _searched(problem, goal)
@@ -45,8 +45,8 @@ def to_tolerance(target: Target, tolerance: Fraction, overshoot: Fraction, digit
 
 def to_width(target: Target, width: int, overshoot: Fraction, digits: int, *, insist: bool) -> Built:
     """About the least error with this many neurons in the last layer, down to what doubles can fit."""
-    problem = Problem.of(target, Fraction(0), float(overshoot))
-    goal = Goal(replace(problem.goal.sampler, digits=13), LEAST_IN_DOUBLES, problem.goal.overshoot)
+    problem = ScaledTarget.of(target, Fraction(0), float(overshoot))
+    goal = FitGoal(replace(problem.goal.sampler, digits=13), LEAST_IN_DOUBLES, problem.goal.overshoot)
     misses = []
     for _ in range(_ATTEMPTS):
         fit = closest(problem.staircase(problem.places), goal, width)
@@ -71,7 +71,7 @@ def _meets(built: Built, tolerance: Fraction, overshoot: Fraction) -> bool:
     return built.error.upper <= tolerance and _is_calm(built, overshoot)
 
 
-def _searched(problem: Problem, goal: Goal) -> Fit:
+def _searched(problem: ScaledTarget, goal: FitGoal) -> Candidate:
     """The smallest good fit, or else the nearest miss."""
     staircase = problem.staircase(problem.places)
     in_doubles = replace(goal, tolerance=max(goal.tolerance, LEAST_IN_DOUBLES))
@@ -93,17 +93,17 @@ def _searched(problem: Problem, goal: Goal) -> Fit:
     return best
 
 
-def _total(fit: Fit) -> int:
+def _total(fit: Candidate) -> int:
     return fit.network(fit.depth).neurons
 
 
-def _certified(problem: Problem, fit: Fit, depth: int, digits: int) -> Built:
+def _certified(problem: ScaledTarget, fit: Candidate, depth: int, digits: int) -> Built:
     stairs, target = fit.basis.staircase, problem.target
     certifier = Certifier(problem.stored(fit, depth), target)
     error = certifier.error(2, digits=digits, head_start=max(-math.floor(math.log2(fit.goal.tolerance)) - 16, 0))
     points = dict(zip(problem.places, target.break_points, strict=True))
     reaches = (Fraction(2**log_width) for log_width in stairs.log_widths(depth))
-    transitions = [Transition(points[place], place, reach) for place, reach in zip(stairs.jumps, reaches, strict=True)]
+    transitions = [JumpWindow(points[place], place, reach) for place, reach in zip(stairs.jumps, reaches, strict=True)]
     return Built(certifier.network, target, error, certified_overshoot(certifier, transitions, digits), digits)
 
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from verify.fourier.building.staircase import Staircase
-from verify.fourier.network import FourierNetwork, Layer
-from verify.fourier.sign import SIGN_STEP_LAYER
+from verify.fourier.constructions.sign import SIGN_STEP_LAYER
+from verify.fourier.network.layers import Layer
+from verify.fourier.network.network import FourierNetwork
 from verify.fourier.training.samples import Floats, Samples
 from verify.kernel.caching import cached_property
 

@@ -17,7 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import threadpool_limits
 
 from verify.errors import InputError
-from verify.fourier.network import FourierNetwork, Layer
+from verify.fourier.network.layers import Layer
+from verify.fourier.network.network import FourierNetwork
 from verify.fourier.training.band import TURN, Band
 from verify.fourier.training.course import Course
 from verify.fourier.training.mesh import Mesh

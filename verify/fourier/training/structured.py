@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from verify.errors import InputError
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
-from verify.fourier.network import FourierNetwork
+from verify.fourier.network.network import FourierNetwork
 from verify.fourier.training.band import Band
 from verify.fourier.training.breaks import CLEARANCE, Break, find_breaks
 from verify.fourier.training.course import Course

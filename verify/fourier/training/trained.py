@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from verify.fourier.doubles import real_array
-from verify.fourier.network import FourierNetwork
-from verify.fourier.rescaling import rescaled
+from verify.fourier.network.doubles import real_array
+from verify.fourier.network.network import FourierNetwork
+from verify.fourier.network.rescaling import rescaled
 from verify.fourier.training.breaks import Break
 from verify.fourier.training.samples import Floats, Units
 from verify.kernel.caching import cached_property

@@ -1,0 +1,1 @@
+"""The true error of any network against a target."""

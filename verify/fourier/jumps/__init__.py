@@ -1,0 +1,1 @@
+"""Hermite interpolation and the chain rule, which give a network its jumps."""

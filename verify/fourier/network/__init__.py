@@ -1,0 +1,1 @@
+"""The network as a value: its weights, its values and its file."""
