@@ -147,3 +147,18 @@ def test_any_text_is_a_plane_or_an_input_error(text):
         return
     assert isinstance(plane, Plane)
     assert Arrangement.of([repr(plane)], dimension=len(plane.normal)).planes == (plane,)
+
+
+@pytest.mark.parametrize("places", range(12, 20))
+@pytest.mark.parametrize("side", [-1, 1])
+def test_ties_that_are_missed_by_about_a_rounding_error(places, side):
+    miss = Fraction(side, 10**places)
+    arrangement = Arrangement.of([((3, 4), "1/7"), ((4, -3), "1/7"), ((7, 1), Fraction(2, 7) + miss), ((3, 4), "8/7")])
+    assert arrangement.cell_count == len(
+        partition(Polytope.box(2, 1), [Affine.of(plane.normal, -plane.offset) for plane in arrangement.planes])
+    )
+    for delta in (abs(miss), Fraction(1, 10) + miss):
+        assert agree(arrangement.strip_volume(delta), volume_by_cutting(arrangement, delta))
+        polynomial = arrangement.polynomial(delta)
+        last = polynomial.end.numerator.enclosure(40).lower / polynomial.end.denominator.enclosure(40).upper
+        assert agree(polynomial(last), volume_by_cutting(arrangement, last))

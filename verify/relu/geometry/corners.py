@@ -4,6 +4,11 @@ A *family* is a pair of parallel walls, normal . x = centre +- (fixed + delta * 
 two faces of the box. A *basis* is d families with independent normals; a side for each gives a candidate corner.
 Signs are read from doubles where an error bound allows, and exactly otherwise. A tie is broken by taking delta a
 little larger, and then by widening family i by epsilon^i, after which every corner lies on exactly d walls.
+
+The error bound follows `verify.relu.rounding`. A term of a corner's position is rounded at most d + 6 times: twice in
+its level or norm, once in the inverse, d times in their product, and three times on adding delta times the drift. Its
+margin from a wall takes d + 3 more, and adding the bound one: 2d + 10 in all. Underflows are magnified by the normal at
+most. The limits on delta and on digits rule out overflow, and keep inverses and crossings among the normal doubles.
 """
 
 from __future__ import annotations
@@ -22,11 +27,10 @@ from verify.kernel.caching import cached_property
 from verify.relu.geometry.planes import Plane
 from verify.relu.geometry.strip_polynomial import Crossing
 from verify.relu.geometry.surds import Surd
+from verify.relu.rounding import TINY, rounding_bound
 
 Array = NDArray[Any]
 
-_ROUNDING = 2.0**-42  # relative to the sum of the terms' sizes: far above what some fifty roundings can add up to
-_UNDERFLOW = 1e-200
 _CANDIDATES_AT_ONCE = 1 << 16
 
 
@@ -44,6 +48,12 @@ class Walls:
         self.rough_normals, self.rough_centres = self.normals.astype(float), self.centres.astype(float)
         self.rough_fixed, self.rough_norms = self.fixed.astype(float), np.sqrt(self.squares.astype(float))
         self.sides = np.array(list(product((-1, 1), repeat=dimension)))
+        self.rounding = rounding_bound(2 * dimension + 10)
+
+    def error_along(self, family: int, point_sizes: Array, own_size: float) -> Array:
+        """A bound on the error of normal . x less a level, from the sizes of the terms in x and in the level."""
+        gain = abs(self.rough_normals[family]).sum()
+        return point_sizes * (self.rounding * gain) + (self.rounding * own_size + TINY * gain)
 
     @cached_property
     def batches(self) -> list[Bases]:
@@ -124,8 +134,7 @@ class Corners:
         walls = self.walls
         normal, centre = walls.rough_normals[family], walls.rough_centres[family]
         size = abs(centre) + walls.rough_fixed[family] + delta * walls.rough_norms[family]
-        slack = points[-1] * (_ROUNDING * abs(normal).sum()) + (_ROUNDING * size + _UNDERFLOW)
-        return normal @ points[:-1] - centre, slack
+        return normal @ points[:-1] - centre, walls.error_along(family, points[-1], size)
 
     def _split(self, candidates: Array) -> tuple[Array, Array]:
         return candidates >> self.walls.dimension, self.walls.sides[candidates % len(self.walls.sides)]
@@ -166,7 +175,8 @@ class Corners:
         slopes *= np.where(constants == 0, 1.0, float(self._delta))[:, None]
         gaps = rough + slopes.sum(axis=1)
         beyond = gaps > 0
-        for i in np.flatnonzero(~(abs(gaps) > _ROUNDING * (abs(rough) + abs(slopes).sum(axis=1)) + _UNDERFLOW)):
+        error = self.walls.rounding * (abs(rough) + abs(slopes).sum(axis=1)) + TINY  # these take d + 7 roundings
+        for i in np.flatnonzero(~(abs(gaps) > error)):
             slope = self._slope(weights[i], members[i])
             widening = min((member, weight) for member, weight in zip(members[i], weights[i], strict=True) if weight)
             beyond[i] = ((slope * self._delta + constants[i]).sign() or slope.sign() or widening[1]) > 0
@@ -180,7 +190,7 @@ class Corners:
         for family, normal in enumerate(walls.rough_normals):
             offset, slack = self._rough_offsets(origins, family, 0.0)
             speed, norm = normal @ drifts[:-1], walls.rough_norms[family]
-            slope_slack = _ROUNDING * (drifts[-1] * abs(normal).sum() + norm) + _UNDERFLOW
+            slope_slack = walls.error_along(family, drifts[-1], norm)
             is_plane, foreign = family < walls.planes, (members != family).all(axis=0)
             for sides in [2 * self.cell_signs[:, family] - 1] if is_plane else [-1, 1]:
                 # The room left is level + delta * slope.
@@ -216,4 +226,5 @@ class Corners:
 
 def _may_close(level: Array, slope: Array, delta: float) -> Array:
     """From lower bounds on a margin's level and slope, whether it may have reached zero by this delta."""
-    return slope < 0 if math.isinf(delta) else (slope < 0) & ~(level > -slope * (delta * (1 + _ROUNDING)))
+    later = delta * (1 + rounding_bound(3))  # for the quotient that gave delta, and the two products here
+    return slope < 0 if math.isinf(later) else (slope < 0) & ~(level > -slope * later)

@@ -1,8 +1,15 @@
 """Bounds on the integral of |polynomial|^p over many simplices at once, for any real p >= 1.
 
 By Jensen's inequality the mean of |polynomial|^p lies between |mean b|^p and mean |b|^p, where b are the Bernstein
-coefficients. The gap falls fourfold with each halving. The work is done in doubles, using only operations that
-IEEE 754 rounds correctly, and the rounding is added to the bounds.
+coefficients. The gap falls fourfold with each halving. Each simplex is scaled exactly so that its values are at most 1,
+its two means are found in doubles, and Arb adds their rounding errors and scales them back.
+
+The rounding errors, under the model in `verify.relu.rounding`, for n coefficients:
+
+- A halving or a mean takes weighted means of n numbers, which pass on the errors so far and add at most
+  ``rounding_bound(n + 1)``. Reading a coefficient, reading the margin and adding the two cost at most UNIT each, as
+  all are below 2. So with a margin of the slack plus `_drift`, each base is on the safe side of the exact one.
+- From there on, numbers in [0, 1] are multiplied, averaged and rooted, so nothing cancels: see `_widened`.
 """
 
 import math
@@ -10,6 +17,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +26,7 @@ from numpy.typing import NDArray
 
 from verify.arithmetic import ball
 from verify.relu.geometry import bernstein
+from verify.relu.rounding import TINY, rounding_bound
 
 Array = NDArray[Any]
 Part = tuple[fmpq_mpoly, fmpq, fmpq]  # a form, the simplex's volume, and how far the true function is from the form
@@ -27,69 +36,96 @@ _LARGEST_HALVING_MATRIX = 400_000
 _ROUNDS = 24
 _EXPONENT_BITS = 52
 _GOAL = 1e-10
-_ROUNDING = 2.0**-36  # relative; covers a mean of 10^4 terms, the p-th power, and the exponent's last bit
-_UNDERFLOW = 1e-290
 
 
 def power_bounds(parts: Sequence[Part], p: Fraction) -> tuple[arb, arb]:
+    """Balls around a lower and an upper bound on the sum of the integrals."""
     groups: dict[int, list[Part]] = defaultdict(list)
-    for part in parts:
-        groups[bernstein.degree_of(part[0])].append(part)
+    for form, volume, slack in parts:
+        if slack or not form.is_zero():
+            groups[bernstein.degree_of(form)].append((form, volume, slack))
     lower = upper = arb(0)
     for degree, group in groups.items():
-        rows = [bernstein.coefficients(form) for form, _, _ in group]
-        height = max(max(map(abs, row)) + slack for row, (_, _, slack) in zip(rows, group, strict=True))
-        if not height:
-            continue
-        unit = max(volume for _, volume, _ in group)
-        low, high = _refined(
-            np.array([[float(value / height) for value in row] for row in rows]),
-            np.array([float(volume / unit) for _, volume, _ in group]),
-            np.array([float(slack / height) for _, _, slack in group]),
-            p,
-            (group[0][0].context().nvars(), degree),
-            _COEFFICIENT_BUDGET // len(groups),
-        )
-        scale = arb(height) ** ball(p) * unit
-        lower += scale * max(low * (1 - _ROUNDING) - _UNDERFLOW, 0)
-        upper += scale * (high * (1 + _ROUNDING) + _UNDERFLOW)
+        shape = group[0][0].context().nvars(), degree
+        drift, exponent = _drift(bernstein.term_count(*shape)), ball(p)
+        rows, margins, scales = [], [], []
+        for form, volume, slack in group:
+            row = bernstein.coefficients(form)
+            height = max(map(abs, row)) + slack
+            rows.append([_nearest(value / height) for value in row])
+            margins.append(_nearest(slack / height + drift))
+            scales.append(arb(height) ** exponent * volume)
+        largest = max(map(arb.mid, scales))
+        weights = np.array([float(scale / largest) for scale in scales])
+        means = _means(np.array(rows), np.array(margins), weights, p, shape, _COEFFICIENT_BUDGET // len(groups))
+        low, high = _widened(*means, scales, p, len(rows[0]))
+        lower, upper = lower + low, upper + high
     return lower, upper
 
 
-def _refined(
-    rows: Array, volumes: Array, slacks: Array, p: Fraction, shape: tuple[int, int], budget: int
-) -> tuple[float, float]:
-    """Halve the simplices with the largest gaps until the sum is tight or the budget is spent."""
+def _nearest(value: fmpq) -> float:
+    return int(value.p) / int(value.q)
+
+
+def _drift(terms: int) -> fmpq:
+    """For all the halvings and one mean; one more share covers the three single roundings."""
+    return (_ROUNDS + 2) * fmpq(*rounding_bound(terms + 1).as_integer_ratio())
+
+
+def _widened(lows: list[float], highs: list[float], scales: list[arb], p: Fraction, terms: int) -> tuple[arb, arb]:
+    """The scaled sums of the means, moved outwards by all that was rounded after the bases.
+
+    A term is rounded once for each whole unit of p; three times for each further bit, since repeated roots halve the
+    earlier errors and so stay within two roundings; n times in the mean; and twice at most in `math.fsum`.
+    The shares of volume are powers of two. An underflow is only ever multiplied by numbers up to 1.
+    """
+    relative = arb(rounding_bound(math.ceil(p) + 3 * _EXPONENT_BITS + terms + 2))
+    low, high = (sum(map(arb.__mul__, scales, means), arb(0)) for means in (lows, highs))
+    underflow = sum(scales, arb(0)) * TINY
+    return (low - underflow) * (1 - relative), (high + underflow) * (1 + relative)
+
+
+def _means(
+    rows: Array, margins: Array, weights: Array, p: Fraction, shape: tuple[int, int], budget: int
+) -> tuple[list[float], list[float]]:
+    """For each simplex, its two means. The weights only choose which parts to halve: those with the largest gaps."""
     parts, terms = 2 ** (shape[0] - 1), rows.shape[1]
-    slacks = slacks * (1 + _ROUNDING) + abs(rows).max(axis=1) * (terms + 2) * (_ROUNDS + 2) * 2.0**-52 + _UNDERFLOW
-    centres, spreads = abs(rows.mean(axis=1)), _power(abs(rows) + slacks[:, None], p).mean(axis=1)
-    for done in range(_ROUNDS + 1):
-        lows, highs = _power(np.maximum(centres - slacks, 0), p) * volumes, spreads * volumes
-        gaps = highs - _power(centres + slacks, p) * volumes  # what halving can gain: the slack stays
-        room = budget // (2 * parts * terms)
-        floor = _GOAL * highs.sum() + (highs - lows - gaps).sum() / 20
-        if done == _ROUNDS or not room or gaps.sum() <= floor or parts * terms**2 > _LARGEST_HALVING_MATRIX:
+    # On [0, 1] a smaller exponent gives a larger power.
+    below, above = (Fraction(whole(p * 2**_EXPONENT_BITS), 2**_EXPONENT_BITS) for whole in (math.floor, math.ceil))
+
+    def estimates(rows: Array, owners: Array) -> Array:
+        """Rows: the lower mean, the upper mean, and what halving could bring that down to, since the margin stays."""
+        centres, margin = abs(rows.mean(axis=1)), margins[owners]
+        high = _power(abs(rows) + margin[:, None], below).mean(axis=1)
+        return np.array([_power(centres - margin, above), high, _power(centres + margin, below)])
+
+    owners, shares = np.arange(len(rows)), np.ones(len(rows))
+    found = estimates(rows, owners)
+    for _ in range(_ROUNDS if parts * terms**2 <= _LARGEST_HALVING_MATRIX else 0):
+        lows, highs, limits = found * (shares * weights[owners])
+        gaps, room = highs - limits, budget // (2 * parts * terms)
+        if not room or gaps.sum() <= _GOAL * highs.sum() + (limits - lows).sum() / 20:
             break
         chosen = np.argsort(-gaps)[: min(room, np.count_nonzero(gaps >= gaps.max() / 4))]
         rest = np.delete(np.arange(len(rows)), chosen)
-        fresh, fresh_slacks = (rows[chosen] @ _halving(*shape)).reshape(-1, terms), slacks[chosen].repeat(parts)
+        fresh, fresh_owners = (rows[chosen] @ _halving(*shape)).reshape(-1, terms), owners[chosen].repeat(parts)
         budget -= fresh.size
-        rows, slacks = np.vstack([rows[rest], fresh]), np.concatenate([slacks[rest], fresh_slacks])
-        volumes = np.concatenate([volumes[rest], volumes[chosen].repeat(parts) / parts])
-        centres = np.concatenate([centres[rest], abs(fresh.mean(axis=1))])
-        spreads = np.concatenate([spreads[rest], _power(abs(fresh) + fresh_slacks[:, None], p).mean(axis=1)])
-    return math.fsum(lows), math.fsum(highs)
+        rows, owners = np.vstack([rows[rest], fresh]), np.concatenate([owners[rest], fresh_owners])
+        shares = np.concatenate([shares[rest], shares[chosen].repeat(parts) / parts])
+        found = np.hstack([found[:, rest], estimates(fresh, fresh_owners)])
+    order, ends = np.argsort(owners, kind="stable"), [0, *np.cumsum(np.bincount(owners)).tolist()]
+    lower, upper = ([math.fsum(row[a:b]) for a, b in pairwise(ends)] for row in (found[:2] * shares)[:, order])
+    return lower, upper
 
 
-def _power(values: Array, p: Fraction) -> Array:
-    """values^p by products and square roots, for values up to about 1."""
+def _power(bases: Array, p: Fraction) -> Array:
+    """By products and square roots, for a p with finitely many bits. The exact bases are known to lie in [0, 1]."""
+    values = bases.clip(0, 1)
     result = np.ones_like(values)
     for _ in range(int(p)):
         result *= values
     rest = p % 1
-    for _ in range(_EXPONENT_BITS):
-        if not rest:
-            break
+    while rest:
         values = np.sqrt(values)
         bit, rest = divmod(2 * rest, 1)
         if bit:
@@ -104,5 +140,5 @@ def _halving(size: int, degree: int) -> Array:
     blocks = []
     for path in bernstein.halves(size - 1):
         forms = [bernstein.linear_form([fmpq((i == k) + (j == k), 2) for i, j in path]) for k in range(size)]
-        blocks.append([list(map(float, bernstein.coefficients(form.compose(*forms)))) for form in basis])
+        blocks.append([list(map(_nearest, bernstein.coefficients(form.compose(*forms)))) for form in basis])
     return np.hstack(blocks)
