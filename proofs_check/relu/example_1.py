@@ -2,11 +2,13 @@
 
 from proofs_check._planting import only
 from proofs_check.relu import paper
+from proofs_check.relu._derived import derived, volume_identities
 from proofs_check.relu._notation import gate, glued, has_squared_error, strip_measure, x
 from verify import (
     And,
     Argument,
     Eq,
+    Equation,
     Expr,
     ExprLike,
     Figure,
@@ -93,6 +95,14 @@ def squared_error_value(delta: Expr, *, c: ExprLike = 4) -> Argument:
     return because(chain, by_pieces(whole, 0, delta), by_pieces(ramp), by_pieces(unit))
 
 
+@paper.claim("example-1/strip-length")
+@must_refute(share=Rational(9, 10))
+@forall(delta=WIDTHS)
+def strip_length(delta: Expr, *, share: ExprLike = 1) -> Argument:
+    r"""The strip's indicator $\chi$ has the integrals that SymPy derives, and their sum is the geometry's length."""
+    return volume_identities(derived("x1 = 0", dimension=1), share)
+
+
 @paper.claim("example-1/support")
 @must_refute(halves=2)
 @forall(delta=WIDTHS)
@@ -136,6 +146,12 @@ def weights(x: Expr, *, own: str = "one-sided") -> Argument:
         between(0, x, delta),
         x >= delta,
     )
+
+
+@paper.exhibit("example-1/derivation")
+def derivation() -> Equation:
+    caption = "The length of the strip about $x_1 = 0$, as SymPy derives it. Example 3 has the same strip."
+    return Equation(derived("x1 = 0", dimension=1).latex(), caption)
 
 
 @paper.exhibit("example-1/picture")

@@ -4,11 +4,13 @@ from itertools import product
 
 from proofs_check._planting import only
 from proofs_check.relu import paper
+from proofs_check.relu._derived import derived, slice_identities, volume_identities
 from proofs_check.relu._notation import gate, measured, strip_measure
 from verify import (
     And,
     Argument,
     Eq,
+    Equation,
     Expr,
     ExprLike,
     Family,
@@ -17,18 +19,14 @@ from verify import (
     Rational,
     Statement,
     because,
-    by_pieces,
     closed,
     forall,
     indexed,
-    integral,
     left_open,
     must_refute,
     named,
     relu,
-    symbols,
     total,
-    where,
 )
 
 AXES = ["x1 = 0", "x2 = 0"]
@@ -63,15 +61,20 @@ def strip_area(delta: Expr, *, overlap: ExprLike = 4) -> Statement:
     )
 
 
-@paper.claim("example-2/area-by-slices")
-@must_refute(side=1)
+@paper.claim("example-2/slice-lengths")
+@must_refute(reach=Rational(9, 10), **only(x_1=Rational(3, 4), delta=Rational(1, 2)))
+@forall(x_1=closed(-1, 1), delta=left_open(0, 1))
+def slice_lengths(x_1: Expr, delta: Expr, *, reach: ExprLike = 1) -> Argument:
+    r"""The strips' indicator $\chi$ gives the vertical slices the lengths that SymPy derives."""
+    return slice_identities(derived(*AXES, dimension=2), reach)
+
+
+@paper.claim("example-2/area-by-slices", background=[slice_lengths], cites="Fubini's theorem")
+@must_refute(share=Rational(9, 10))
 @forall(delta=left_open(0, 1))
-def area_by_slices(delta: Expr, *, side: ExprLike = 2) -> Argument:
-    r"""Integrating the lengths of the vertical slices also gives the area $8\delta - 4\delta^2$."""
-    (x_1,) = symbols("x_1")
-    slices = integral(where(abs(x_1) < delta, side, 2 * delta), x_1, -1, 1)
-    union = strip_measure(r"|A_\delta|", AXES, delta, dimension=2)[0]
-    return because(Eq(slices, union), by_pieces(slices, -delta, 0, delta))
+def area_by_slices(delta: Expr, *, share: ExprLike = 1) -> Argument:
+    """The slices' lengths have the integrals that SymPy derives, and their sum is the geometry's area."""
+    return volume_identities(derived(*AXES, dimension=2), share)
 
 
 @paper.claim("example-2/numbers", background=[strip_area, area_by_slices])
@@ -121,6 +124,12 @@ def quadrant_gates(x_1: Expr, x_2: Expr, delta: Expr, c: Family, *, reach: ExprL
 
     cases = [in_quadrant(j, (signed(s, x_1), signed(t, x_2))) for j, (s, t) in enumerate(QUADRANTS, 1)]
     return because(And(*(case.statement for case in cases)), *cases)
+
+
+@paper.exhibit("example-2/derivation")
+def derivation() -> Equation:
+    caption = "The area of the two strips, as SymPy derives it: left of the upright strip, within it, and right of it."
+    return Equation(derived(*AXES, dimension=2).latex(), caption)
 
 
 @paper.exhibit("example-2/picture")

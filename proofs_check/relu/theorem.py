@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 from proofs_check._planting import only
 from proofs_check.relu import paper
+from proofs_check.relu._derived import derived, volume_identities
 from proofs_check.relu._notation import PROBLEMS, gate, glued, measured
 from proofs_check.relu.gates import cell_gate, clipping, product_network, product_weights, repeated_products, side_gate
 from verify import (
     And,
     Argument,
     Eq,
+    Equation,
     Expr,
     ExprLike,
     Implies,
@@ -55,6 +57,7 @@ ARRANGEMENTS = {
     ),
     "a diagonal plane in dimension 10": (["x1 = x2"], 10),
 }
+SLANTED = {"the diagonal": ["x_1 = x_2"], "at a corner, and outside": ["x_1 + x_2 = 2", "x_1 = -21/20"]}
 WIDTHS = ["1/1000", "1/10", "2"]
 
 Listed = tuple[list[str], int]
@@ -228,6 +231,15 @@ def strip_volumes(arrangement: Listed | Arrangement, delta: object, *, slope: Ex
     return _volumes(arrangement, delta, slope)
 
 
+@paper.claim("theorem/derived-areas")
+@must_refute(share=NEARLY, **only(delta=Rational(1, 100)))
+@for_each(planes=SLANTED)
+@forall(delta=positive())
+def derived_areas(planes: list[str], delta: Expr, *, share: ExprLike = 1) -> Argument:
+    """For the listed slanted strips, SymPy's integrals over $x_1$ are right, and add up to the geometry's area."""
+    return volume_identities(derived(*planes, dimension=2), share, assume_range=True)
+
+
 def _within(result: Glued, peak: Expr, share: Fraction | int) -> Statement:
     problem = result.problem
     bound = relu.integral_bound(
@@ -342,3 +354,12 @@ def networks() -> Table:
     header = ["problem", r"$\eta$", "hidden layers", "neurons", "$L^p$ error", "sharp bound", "the note's bound"]
     rows = [row(problem, eta) for problem in PROBLEMS for eta in (ETA, "0")]
     return Table(header, rows, "Certified errors of the built networks, with $p = 2$ unless stated.")
+
+
+@paper.exhibit("theorem/derivations")
+def derivations() -> list[Equation]:
+    caption = "The strips' area in $[-1, 1]^2$ about ${}$, as SymPy derives it."
+    return [
+        Equation(derived(*planes, dimension=2).latex(), caption.format("$ and $".join(planes)))
+        for planes in SLANTED.values()
+    ]

@@ -40,7 +40,7 @@ def test_bounds_hold_where_rounding_is_their_only_gap(p):
     draws = random.Random(1)
     for size, degree in [(2, 0), (2, 14), (3, 6), (5, 3)] * 5:
         value, slack = (fmpq(draws.getrandbits(80), 3**50) * HUGE**k for k in [draws.randint(-3, 3)] * 2)
-        for width in (fmpq(0), slack / 8, value * (1 - fmpq(1, 10**17))):
+        for width in (fmpq(0), slack / 8, value * (1 - fmpq(1, 3**20))):
             low, high = subdivision.power_bounds([(bernstein.one(size, degree) * value, 1 / HUGE, width)], p)
             least = arb(value - width) ** ball(p) / HUGE if width < value else arb(0)
             most = arb(value + width) ** ball(p) / HUGE

@@ -1,4 +1,6 @@
 from .circuit import network_of as network_of
+from .derivations import StripDerivation as StripDerivation
+from .derivations import derive_strips as derive_strips
 from .enclosed_strips import EnclosedStrips as EnclosedStrips
 from .enclosed_strips import enclose_strips as enclose_strips
 from .error_bounds import integral_bound as integral_bound
