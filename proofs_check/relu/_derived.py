@@ -77,10 +77,11 @@ def volume_identities(derivation: StripDerivation, share: ExprLike, *, assume_ra
     assert polynomial.valid_to is not None
     identities = [
         *(Eq(part, value) for part, value in values.items()),
-        Eq(total(values.values()), volume if share == 1 else share * volume),
-        Eq(named(r"|A_\delta|", polynomial.formula(delta)), volume),
-        delta <= named(r"\delta_{\max}", polynomial.valid_to),
+        Eq(total(list(values)), volume),
+        Eq(named(r"|A_\delta|", polynomial.formula(delta)), volume if share == 1 else share * volume),
     ]
-    in_range = delta <= from_sympy(derivation.valid_to)
-    statement = Implies(in_range, And(*identities)) if assume_range else And(in_range, *identities)
-    return because(statement, *map(by_pieces, values))
+    in_range, steps = delta <= from_sympy(derivation.valid_to), list(map(by_pieces, values))
+    parts = list(dict.fromkeys([in_range, delta <= polynomial.valid_to, *identities]))
+    if assume_range:
+        return because(And(*(Implies(in_range, part) for part in parts[1:])), when(in_range, *steps, *parts[1:]))
+    return because(And(*parts), *steps)

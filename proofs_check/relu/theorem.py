@@ -57,7 +57,7 @@ ARRANGEMENTS = {
     ),
     "a diagonal plane in dimension 10": (["x1 = x2"], 10),
 }
-SLANTED = {"the diagonal": ["x_1 = x_2"], "at a corner, and outside": ["x_1 + x_2 = 2", "x_1 = -21/20"]}
+SLANTED = {"the diagonal": ["x_1 = x_2"], "a corner": ["x_1 + x_2 = 2", "x_1 = -21/20"]}
 WIDTHS = ["1/1000", "1/10", "2"]
 
 Listed = tuple[list[str], int]

@@ -14,12 +14,10 @@ from typing import Any
 
 import sympy
 
-from verify.arithmetic import exact
-from verify.errors import NotReached
 from verify.formula import from_sympy
 from verify.limits import Limit
 from verify.relu.geometry.arrangement import Arrangement, read_delta
-from verify.relu.geometry.planes import PlaneLike
+from verify.relu.geometry.planes import PlaneLike, constant_sign
 from verify.typed import typed
 
 Symbolic = Any  # a SymPy expression
@@ -109,10 +107,7 @@ def derive_strips(
 @cache
 def _sign(constant: Symbolic) -> int:
     """SymPy's own comparisons can be wrong near zero."""
-    sign = exact.sign(from_sympy(constant))
-    if sign is None:
-        raise NotReached(f"the slices cannot be put in order: {constant} cannot be told from zero")
-    return sign
+    return constant_sign(from_sympy(constant))
 
 
 class _Order:

@@ -139,7 +139,7 @@ def read_constant(value: object, what: str) -> Expr:
     try:
         constant = parse(str(value)) if isinstance(value, str | float) else as_expr(value)
         if rational_value(constant) is None:  # which also holds it to the size limits
-            _sign(constant)
+            constant_sign(constant)
     except InputError as failure:
         raise InputError(f"{what} is not a number: {failure}") from failure
     return constant
@@ -202,7 +202,7 @@ def _rational_plane(coefficients: Coefficients) -> Plane:
     if None in values:
         from verify.kernel import algebra
 
-        signs = list(map(_sign, coefficients))
+        signs = list(map(constant_sign, coefficients))
         scale = next((sign * entry for sign, entry in zip(signs[1:], coefficients[1:], strict=True) if sign), None)
         values = [algebra.rational_value(entry / scale) if scale is not None else Fraction(0) for entry in coefficients]
     known = [value for value in values if value is not None]
@@ -214,7 +214,7 @@ def _rational_plane(coefficients: Coefficients) -> Plane:
     return Plane.of(known[1:], -known[0])
 
 
-def _sign(constant: Expr) -> int:
+def constant_sign(constant: Expr) -> int:
     from verify.arithmetic import Undefined
     from verify.kernel import algebra
 
