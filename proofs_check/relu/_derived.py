@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
+import verify  # for from_sympy, which loads SymPy when it is first named
 from verify import (
     And,
     Argument,
@@ -16,7 +17,6 @@ from verify import (
     because,
     between,
     by_pieces,
-    from_sympy,
     integral,
     named,
     relu,
@@ -57,8 +57,8 @@ def slice_identities(derivation: StripDerivation, reach: ExprLike) -> Argument:
     length = integral(_indicator(derivation, width), x_2, -radius, radius)
     cases, steps = [], []
     for band in derivation.bands:
-        inside = between(from_sympy(band.left), x_1, from_sympy(band.right), strict=True)
-        identity = Eq(length, from_sympy(band.slice_length))
+        inside = between(verify.from_sympy(band.left), x_1, verify.from_sympy(band.right), strict=True)
+        identity = Eq(length, verify.from_sympy(band.slice_length))
         cases.append(Implies(inside, identity))
         steps.append(when(inside, by_pieces(length), identity))
     return because(And(*cases), *steps)
@@ -71,16 +71,20 @@ def volume_identities(derivation: StripDerivation, share: ExprLike, *, assume_ra
     """
     values = {}
     for band in derivation.bands:
-        length = _indicator(derivation) if derivation.arrangement.dimension == 1 else from_sympy(band.slice_length)
-        values[integral(length, x_1, from_sympy(band.left), from_sympy(band.right))] = from_sympy(band.volume)
-    volume, polynomial = from_sympy(derivation.volume), derivation.arrangement.polynomial()
+        length = (
+            _indicator(derivation) if derivation.arrangement.dimension == 1 else verify.from_sympy(band.slice_length)
+        )
+        values[integral(length, x_1, verify.from_sympy(band.left), verify.from_sympy(band.right))] = verify.from_sympy(
+            band.volume
+        )
+    volume, polynomial = verify.from_sympy(derivation.volume), derivation.arrangement.polynomial()
     assert polynomial.valid_to is not None
     identities = [
         *(Eq(part, value) for part, value in values.items()),
         Eq(total(list(values)), volume),
         Eq(named(r"|A_\delta|", polynomial.formula(delta)), volume if share == 1 else share * volume),
     ]
-    in_range, steps = delta <= from_sympy(derivation.valid_to), list(map(by_pieces, values))
+    in_range, steps = delta <= verify.from_sympy(derivation.valid_to), list(map(by_pieces, values))
     parts = list(dict.fromkeys([in_range, delta <= polynomial.valid_to, *identities]))
     if assume_range:
         return because(And(*(Implies(in_range, part) for part in parts[1:])), when(in_range, *steps, *parts[1:]))
