@@ -5,26 +5,31 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from verify.kernel.numbers.arithmetic import ORDERINGS, RING, Arithmetic, Unresolved
+from verify.formula.libraries import counterpart
+from verify.kernel.numbers.arithmetic import ORDERINGS, Arithmetic, Unresolved
+from verify.kernel.numbers.evaluation import domain_test, unknown
+from verify.kernel.terms.records import (
+    ARITHMETIC,
+    EVERYWHERE,
+    record_of,
+)
 
 _LARGEST = Fraction(np.finfo(float).max)
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **RING,
-    "pi": lambda: np.float64(np.pi),
-    "e": lambda: np.float64(np.e),
-    "div": lambda top, bottom: top / np.where(bottom == 0, np.nan, bottom),
-    "pow": lambda a, b: np.where(np.isnan(a) | np.isnan(b) | ((a == 0) & (b < 0)), np.nan, np.power(a, b)),
-    "log": lambda value: np.log(np.where(value == 0, np.nan, value)),
-    "atanh": lambda value: np.atanh(np.where(abs(value) == 1, np.nan, value)),
-    "erf": np.vectorize(math.erf, otypes=[float]),
-    "min": np.minimum,
-    "max": np.maximum,
-}
+erf = np.vectorize(math.erf, otypes=[float])  # SciPy's takes long to import
+
+
+def divide(top: Any, bottom: Any) -> Any:
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+def power(a: Any, b: Any) -> Any:
+    return np.where(np.isnan(a) | np.isnan(b) | ((a == 0) & (b < 0)), np.nan, np.power(a, b))
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,15 @@ class Doubles(Arithmetic[Any]):
         return self.number((lower + upper) / 2)
 
     def operation(self, op: str) -> Callable[..., Any]:
-        return _OPERATIONS.get(op) or getattr(np, op)
+        record = record_of(op)
+        if (function := counterpart(record.libraries.numpy, np)) is None:
+            return partial(unknown, f"NumPy's form of {op}")
+        if not record.placeholders:
+            return partial(np.float64, function)
+        if record.domain is EVERYWHERE or op in ARITHMETIC:
+            return function
+        is_inside = domain_test(op, self)
+        return lambda *args: np.where(is_inside(*args) == 1, function(*args), np.nan)[()]
 
     def compare(self, op: str, left: Any, right: Any) -> Any:
         return np.where(np.isnan(left) | np.isnan(right), np.nan, ORDERINGS[op](left, right))

@@ -1,38 +1,36 @@
 """mpmath at any precision. Its results are estimates: they suggest and cross-check, and never prove."""
 
-import operator
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from threading import get_ident
 from typing import Any
 
 import mpmath
 
+from verify.formula.libraries import counterpart
 from verify.kernel.numbers.arithmetic import ORDERINGS, RING, Arithmetic, Undefined, Unresolved
+from verify.kernel.numbers.evaluation import evaluator, guarded, unknown
+from verify.kernel.terms.records import ARITHMETIC, EVERYWHERE, Operation, Pieces, Rounding, record_of
 
-_SPELLINGS = {"abs": "fabs", "pow": "power"}
 _LARGEST_ARGUMENT = 2**200  # past this, argument reduction and exponents take unbounded time
-_GROWS_COSTLY = ("sin", "cos", "tan", "exp", "sinh", "cosh", "tanh", "erf", "pow")
 _SCANNED = 64  # cells of a range of integration, in the search for kinks and jumps
 _MOST_BREAKS = 100
-# Which smooth piece of a function applies, from its arguments and its result.
-_PIECE: dict[str, Callable[..., Any]] = {
-    "abs": lambda args, result: args[0] > -(2**20) * result.context.eps,  # rounding noise makes no kink
-    **dict.fromkeys(("sign", "cbrt"), lambda args, result: args[0] > 0),
-    **dict.fromkeys(("floor", "ceil"), lambda args, result: result),
-    **dict.fromkeys(("min", "max"), lambda args, result: args[0] > args[1]),
-}
 _pieces_taken: ContextVar[list[Any] | None] = ContextVar("pieces_taken", default=None)
 
 
 def _note_piece(piece: Any) -> None:
     if (taken := _pieces_taken.get()) is not None:
         taken.append(piece)
+
+
+def cbrt(value: Any) -> Any:
+    _note_piece(value > 0)
+    return value.context.sign(value) * value.context.cbrt(abs(value))
 
 
 def _traced(function: Callable[..., Any], *args: Any, into: list[Any] | None) -> Any:
@@ -78,19 +76,17 @@ class Multiprecision(Arithmetic[Any]):
         return self.number((lower + upper) / 2)
 
     def operation(self, op: str) -> Callable[..., Any]:
-        mp = self.context
-        own: dict[str, Callable[..., Any]] = {
-            "pi": lambda: +mp.pi,
-            "e": lambda: +mp.e,
-            "div": operator.truediv,
-            "min": min,
-            "max": max,
-            "cbrt": lambda value: mp.sign(value) * mp.cbrt(abs(value)),
-        }
-        function = own.get(op) or RING.get(op) or getattr(mp, _SPELLINGS.get(op, op))
+        mp, record = self.context, record_of(op)
+        if (function := counterpart(record.libraries.mpmath, mp)) is None:
+            return partial(unknown, f"mpmath's form of {op}")
+        if op in RING:
+            return function
+        if record.domain is not EVERYWHERE and op not in ARITHMETIC:  # the test's comparisons choose no piece
+            function = partial(_traced, guarded(op, self, function), into=None)
+        piece = self._piece(record)
 
         def checked(*args: Any) -> Any:
-            if op in _GROWS_COSTLY and abs(args[-1]) > _LARGEST_ARGUMENT:
+            if record.libraries.costly and abs(args[-1]) > _LARGEST_ARGUMENT:
                 raise Unresolved(f"the argument of {op} is too large")
             try:
                 result = function(*args)
@@ -98,11 +94,20 @@ class Multiprecision(Arithmetic[Any]):
                 raise Undefined("division by zero") from None
             if not (isinstance(result, mp.mpf) and mp.isfinite(result)):
                 raise Undefined(f"{op} has no real value here")
-            if op in _PIECE:
-                _note_piece(_PIECE[op](args, result))
+            if piece is not None and _pieces_taken.get() is not None:
+                _note_piece(piece(args, result))
             return result
 
-        return function if op in RING else checked
+        return checked
+
+    def _piece(self, record: Operation) -> Callable[[tuple[Any, ...], Any], Any] | None:
+        """Which smooth piece of a function applies, from its arguments and its result."""
+        if not isinstance(record.smoothness, Pieces):
+            return (lambda args, result: result) if isinstance(record.smoothness, Rounding) else None
+        names = [placeholder.payload for placeholder in record.placeholders]
+        edge = evaluator(record.smoothness.switch(*record.placeholders).edge, self)
+        noise = 2**20 * self.context.eps if record.is_continuous else 0  # rounding makes no kink
+        return lambda args, result: edge(dict(zip(names, args, strict=True))) > -noise
 
     def compare(self, op: str, left: Any, right: Any) -> bool:
         _note_piece(left > right)

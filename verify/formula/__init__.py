@@ -34,6 +34,7 @@ from verify.formula.functions import (
 from verify.formula.hooks import install
 from verify.formula.parser import parse, parse_statement
 from verify.formula.text import integer_text, to_text
+from verify.formula.vocabulary import UNARY_FUNCTIONS
 from verify.kernel.terms.building import (
     FALSE,
     ONE,
@@ -80,7 +81,6 @@ from verify.kernel.terms.rationals import from_fmpq, rational_value, to_fmpq
 from verify.kernel.terms.rewriting import fresh_name, plain, substitute
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import (
-    UNARY_FUNCTIONS,
     Expr,
     ExprLike,
     Node,

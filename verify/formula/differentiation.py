@@ -8,6 +8,12 @@ from verify.formula.binders import name_of
 from verify.kernel.terms.building import FALSE, TRUE, UNDEFINED, ZERO, And, Eq, Ne, Not, Or, floor, where
 from verify.kernel.terms.conditions import always_evaluated, own_conditions, side_conditions
 from verify.kernel.terms.derivatives import formal_derivative
+from verify.kernel.terms.records import (
+    UNKNOWN,
+    Pieces,
+    Rounding,
+    smoothness_of,
+)
 from verify.kernel.terms.rewriting import plain
 from verify.kernel.terms.sorts import BINDERS, RELATIONS
 from verify.kernel.terms.tree import Expr, ExprLike, Node, Statement, as_expr, fold, number, postorder
@@ -31,8 +37,11 @@ def diff(formula: ExprLike, by: Expr | str, order: int = 1) -> Expr:
         return given
     smooth, original = formal_derivative(given, name, order), plain(given)
     moving = [node for node in postorder(original, lambda n: n.args[n.op in BINDERS :]) if name in node.variables]
+    if (rough := next((node for node in moving if smoothness_of(node) is UNKNOWN), None)) is not None:
+        raise InputError(f"cannot differentiate {rough}: it is not known where that is smooth")
     edges = list(dict.fromkeys(edge for node in moving if (edge := _edge(node)) is not None))
-    between_steps = [_wherever_defined(Ne(floor(n.args[0]), n.args[0])) for n in moving if n.op in ("floor", "ceil")]
+    rounded = [node.args[0] for node in moving if isinstance(smoothness_of(node), Rounding)]
+    between_steps = [_wherever_defined(Ne(floor(u), u)) for u in rounded]
     clear = {edge: _wherever_defined(Ne(edge, 0)) for edge in edges}
     at_edges = UNDEFINED
     for edge in reversed(edges):
@@ -49,9 +58,9 @@ def diff(formula: ExprLike, by: Expr | str, order: int = 1) -> Expr:
 
 def _edge(node: Node) -> Expr | None:
     """The formula whose sign chooses the node's piece."""
-    if node.op in ("min", "max", *RELATIONS):
+    if node.op in RELATIONS:
         return node.args[0] if node.args[1] is ZERO else node.args[0] - node.args[1]
-    return node.args[0] if node.op in ("abs", "sign") else None
+    return pieces.switch(*node.args).edge if isinstance(pieces := smoothness_of(node), Pieces) else None
 
 
 def _side(root: Node, edge: Expr, sign: int) -> Any:
@@ -62,9 +71,8 @@ def _side(root: Node, edge: Expr, sign: int) -> Any:
             return node.with_args(*args)
         if node.op in RELATIONS:
             return TRUE if sign in _HOLDS_FOR[node.op] else FALSE
-        if node.op in ("min", "max"):
-            return args[(node.op == "max") != (sign > 0)]
-        return number(sign) if node.op == "sign" else args[0] if sign > 0 else -args[0]
+        switch = smoothness_of(node).switch(*args)  # type: ignore[union-attr]
+        return switch.above if sign > 0 else switch.below
 
     return fold(root, combine)
 

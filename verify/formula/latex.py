@@ -21,24 +21,19 @@ from verify.formula.text import (
 )
 from verify.formula.tokens import GREEK
 from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.records import (
+    record_of,
+)
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.tree import Node, fold
 
 RELATION_SIGNS = {"lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "eq": "=", "ne": r"\ne"}
-_LEAVES = {"pi": r"\pi", "e": r"\mathrm{e}", "infinity": r"\infty", "and": r"\text{true}", "or": r"\text{false}"}
+_LEAVES = {"infinity": r"\infty", "and": r"\text{true}", "or": r"\text{false}"}
 _LETTERS = {
     **{name: f"\\{name}" for name in GREEK.values()},
     "l": r"\ell",
     "eps": r"\varepsilon",
     "epsilon": r"\varepsilon",
-}
-_FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
-_FUNCTION_NAMES = {
-    **{op: f"\\{op}" for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log", "min", "max")},
-    "asin": r"\arcsin",
-    "acos": r"\arccos",
-    "atan": r"\arctan",
-    "sign": r"\operatorname{sgn}",
 }
 _TALL = re.compile(r"\\(frac|sum|int|begin|lim)")
 
@@ -81,7 +76,7 @@ def membership_latex(names: Sequence[str], domain: Interval) -> str:
 
 
 def _fenced(text: str, left: str = "(", right: str = ")") -> str:
-    if _TALL.search(text) or left not in "([":
+    if _TALL.search(text):
         return rf"\left{left} {text} \right{right}"
     return f"{left}{text}{right}"
 
@@ -100,8 +95,6 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
         return _LEAVES[node.op], ATOM
     if node.op in RELATION_SIGNS:
         return f"{texts[0]} {RELATION_SIGNS[node.op]} {texts[1]}", COMPARISON
-    if node.op in _FENCES:
-        return _fenced(texts[0], *_FENCES[node.op]), ATOM
     match node.op:
         case "number":
             return _number(node.payload)
@@ -120,8 +113,6 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
         case "pow":
             base = texts[0] if node.args[0].op == "variable" else f"{{{_at_least(ATOM, parts[0])}}}"
             return f"{base}^{{{_flattened(node.args[1], texts[1])}}}", POWER
-        case "sqrt" | "cbrt":
-            return rf"\sqrt{'[3]' * (node.op == 'cbrt')}{{{texts[0]}}}", POWER
         case "if":
             return _cases(node, texts), SUM
         case "not":
@@ -137,7 +128,15 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
             return node.payload.latex, ATOM
         case "iterate" | "sum" | "integral" | "limit":
             return _binder(node, parts)
-    return _FUNCTION_NAMES.get(node.op, rf"\operatorname{{{node.op}}}") + _fenced(", ".join(texts)), ATOM
+    return _call(record_of(node.op).name.latex, texts)
+
+
+def _call(template: str, arguments: list[str]) -> Printed:
+    others = [text for place, text in enumerate(arguments, 1) if f"#{place}" not in template]
+    name = place_arguments(template, arguments) if "#" in template else template
+    if others:
+        return name + _fenced(", ".join(others)), ATOM
+    return name, POWER if arguments and template.endswith("}") else ATOM
 
 
 def _flattened(exponent: Node, text: str) -> str:

@@ -22,8 +22,15 @@ from verify.formula.text import (
     SIGN,
     SUM,
 )
-from verify.formula.tokens import Token, error_at, tokenize
-from verify.formula.vocabulary import CONNECTIVE_FUNCTIONS, CONSTANTS, FUNCTIONS, INFINITIES, RELATION_FUNCTIONS
+from verify.formula.tokens import GREEK, Token, error_at, tokenize
+from verify.formula.vocabulary import (
+    CONNECTIVE_FUNCTIONS,
+    CONSTANTS,
+    FUNCTIONS,
+    INFINITIES,
+    RELATION_FUNCTIONS,
+    SPECIAL_FUNCTIONS,
+)
 from verify.kernel.terms.building import And, oo, where
 from verify.kernel.terms.rationals import rational_value
 from verify.kernel.terms.tree import Expr, Node, Statement, apply, connect, fold, number, relation, variable
@@ -46,7 +53,7 @@ _LEVELS = {
     "^": POWER,
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_FACTOR_NAME = re.compile(r"[a-eijkm-z][0-9_]*|l")  # x(1 - x) is a product, but f(x) and gamma(x) are calls
+_FACTOR_NAME = re.compile(r"[a-eijkm-z][0-9_]*|l")  # x(1 - x) is a product, but f(x) and phi(x) are calls
 
 
 def parse(text: str, variables: Collection[str] | None = None) -> Expr:
@@ -155,6 +162,15 @@ class Parser:
     def _factor_follows(self) -> bool:
         return self.next.kind in ("name", "(") or (self.next.kind == "|" and not self._in_bars)
 
+    def _function_follows(self, ahead: int = 0) -> bool:
+        token = self.peek(ahead)
+        return token.text.lower() in FUNCTIONS or self._is_special(token, self.peek(ahead + 1))
+
+    def _is_special(self, token: Token, following: Token) -> bool:
+        """A small Greek letter is never one: γ(x) is not Γ(x)."""
+        is_free = token.text not in (self._variables or ()) and self.text[token.start : token.start + 1] not in GREEK
+        return token.text.lower() in SPECIAL_FUNCTIONS and is_free and following.kind in _CLOSERS
+
     def _combine(self, operator: str, left: Node, start: Token) -> Node:
         if operator in ("and", "or", "implies"):
             right = self.statement(_LEVELS[operator] + (operator != "implies"))
@@ -179,7 +195,7 @@ class Parser:
     def _power(self, base: Expr) -> Expr:
         bracketed = self.next.kind in _CLOSERS
         exponent = self.formula(SIGN)
-        ends_there = base.variables and not exponent.variables and self.next.text.lower() in FUNCTIONS  # x^2sin(x)
+        ends_there = base.variables and not exponent.variables and self._function_follows()  # x^2sin(x)
         if not (bracketed or ends_there or self.next.after_space) and self.next.kind == "name":
             self.fail("a^bc could be (a^b)*c or a^(b*c); add brackets or a *")
         return base**exponent
@@ -245,12 +261,16 @@ class Parser:
             return self._call(token, (RELATION_FUNCTIONS | CONNECTIVE_FUNCTIONS)[name])
         if name.lower() in FUNCTIONS:
             return self._function(token)
+        if self._is_special(token, self.next):
+            return self._call(token, SPECIAL_FUNCTIONS[name.lower()])
         if self._split_name(token):
             return self._operand()
         if self.next.kind == "(" and not (self._variables is None and _FACTOR_NAME.fullmatch(name)):
-            nearest = difflib.get_close_matches(name.lower(), FUNCTIONS, n=1)
-            hint = f"did you mean {nearest[0]}?" if nearest else f"the functions are {', '.join(sorted(FUNCTIONS))}"
-            self.fail(f"unknown function {name}; {hint}", token)
+            typed = self.text[token.start] if self.text[token.start] in GREEK else name
+            names = sorted(known for known in FUNCTIONS | SPECIAL_FUNCTIONS if known.isascii())
+            nearest = difflib.get_close_matches(name.lower(), names, n=1)
+            hint = f"did you mean {nearest[0]}?" if nearest else f"the functions are {', '.join(names)}"
+            self.fail(f"unknown function {typed}; {hint}", token)
         if self._variables is not None:
             known = ", ".join(self._variables)
             self.fail(f"the variable {name} has no domain" + (f"; the variables here are {known}" * bool(known)), token)
@@ -316,7 +336,7 @@ class Parser:
     def _bare_argument(self, function: Token) -> Expr:
         """As in print: sin 2x cos x is sin(2x) cos(x), and the root sign covers one factor."""
         argument, is_root = self.formula(SIGN), function.text in ("sqrt", "cbrt")
-        while self.next.kind == "name" and self.next.text.lower() not in FUNCTIONS:
+        while self.next.kind == "name" and not self._function_follows():
             if is_root:
                 self.fail("how far does the root reach? Add brackets")
             argument *= self.formula(POWER)
@@ -330,7 +350,7 @@ class Parser:
             return self.next.kind in ("*", "/") or self._factor_follows()
         divisor = self.peek(1).text
         return self.next.kind == "(" or (
-            self.next.kind == "/" and divisor not in argument.variables and divisor.lower() not in FUNCTIONS
+            self.next.kind == "/" and divisor not in argument.variables and not self._function_follows(1)
         )
 
     def _piecewise(self) -> Expr:

@@ -1,6 +1,5 @@
 """Trees to SymPy and back. SymPy simplifies as it builds, so take ``side_conditions`` from the tree first."""
 
-import operator
 from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -11,23 +10,31 @@ import sympy
 
 from verify.errors import InputError
 from verify.formula.functions import Piecewise
+from verify.formula.libraries import counterpart
 from verify.formula.text import shown_args
 from verify.formula.vocabulary import FUNCTIONS
 from verify.kernel.terms.building import FALSE, TRUE, E, oo, pi
+from verify.kernel.terms.records import OPERATIONS, is_call, record_of
 from verify.kernel.terms.rewriting import opened, plain
 from verify.kernel.terms.sorts import CONNECTIVES, RELATIONS
-from verify.kernel.terms.tree import UNARY_FUNCTIONS, Node, apply, as_expr, connect, fold, number, relation, variable
+from verify.kernel.terms.tree import Node, apply, as_expr, connect, fold, number, relation, variable
 
-_SPELLINGS = {"abs": "Abs", "ceil": "ceiling", **{op: op.title() for op in ("min", "max", *RELATIONS, *CONNECTIVES)}}
-_TO_SYMPY: dict[str, Callable[..., Any]] = {
-    **{op: getattr(sympy, _SPELLINGS.get(op, op)) for op in (*UNARY_FUNCTIONS, *_SPELLINGS)},
-    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "pow", "neg")},
-    "div": operator.truediv,
-    "cbrt": lambda u: sympy.real_root(u, 3),
+_LOGIC: dict[str, Callable[..., Any]] = {
+    **{op: getattr(sympy, op.title()) for op in (*RELATIONS, *CONNECTIVES)},
     "if": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
 }
 _CONSTANTS = {pi: sympy.pi, E: sympy.E, oo: sympy.oo, TRUE: sympy.true, FALSE: sympy.false}
-_OPS = {function: op for op, function in _TO_SYMPY.items()} | {sympy.Add: "add", sympy.Mul: "mul", sympy.Pow: "pow"}
+
+
+def cbrt(value: Any) -> Any:
+    return sympy.real_root(value, 3)
+
+
+def _function(op: str) -> Any:
+    return _LOGIC[op] if op in _LOGIC else counterpart(record_of(op).libraries.sympy, sympy)
+
+
+_OPS = {_function(op): op for op in (*_LOGIC, *OPERATIONS)} | {sympy.Add: "add", sympy.Mul: "mul", sympy.Pow: "pow"}
 
 
 def to_sympy(root: Node, symbols: Mapping[str, Any] | None = None) -> Any:
@@ -56,9 +63,9 @@ def to_sympy(root: Node, symbols: Mapping[str, Any] | None = None) -> Any:
                 return sympy.Sum(args[0], (bound(node), args[1], sympy.Max(args[2], args[1] - 1)))
             case "integral":
                 return sympy.Integral(args[0], (bound(node), *args[1:]))
-            case "iterate" | "limit" | "enclosed":
-                raise InputError(f"{node} has no SymPy form")
-        return _TO_SYMPY[node.op](*args)
+        if node.op in ("iterate", "limit", "enclosed") or (function := _function(node.op)) is None:
+            raise InputError(f"{node} has no SymPy form")
+        return function(*args)
 
     return fold(plain(root), combine, shown_args)
 
@@ -107,7 +114,7 @@ def _converted(expression: Any) -> Any:
         return FUNCTIONS[name](*args)
     if op in RELATIONS or op in CONNECTIVES:
         return relation(op, *args) if op in RELATIONS else connect(op, *args)
-    return apply(op, *args) if len(args) == 1 else reduce(lambda a, b: apply(op, a, b), args)
+    return apply(op, *args) if is_call(op) else reduce(lambda a, b: apply(op, a, b), args)
 
 
 def _as_quotient(product: Any) -> tuple[Any, Any]:

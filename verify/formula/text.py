@@ -2,12 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpz
 
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.sorts import BINDERS
-from verify.kernel.terms.tree import Node, fold
+from verify.kernel.terms.tree import Node, fold, require_node
 
 CHOICE, IMPLICATION, DISJUNCTION, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER = range(10)
 COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
@@ -52,7 +53,7 @@ def to_text(root: Node) -> str:
     >>> to_text(parse("-(x+1)²/2"))
     '-(x + 1)^2/2'
     """
-    return fold(root, _print, shown_args)[0]
+    return fold(root, partial(_print, require_node(root).variables), shown_args)[0]
 
 
 def shown_args(node: Node) -> tuple[Node, ...]:
@@ -84,7 +85,7 @@ def _at_least(level: int, part: Printed) -> str:
     return part[0] if part[1] >= level else f"({part[0]})"
 
 
-def _print(node: Node, parts: list[Printed]) -> Printed:
+def _print(variables: frozenset[str], node: Node, parts: list[Printed]) -> Printed:
     texts = [text for text, _ in parts]
     if not parts and node.op in _LEAVES:
         return _LEAVES[node.op], ATOM
@@ -112,7 +113,9 @@ def _print(node: Node, parts: list[Printed]) -> Printed:
             return latex_as_text(node.payload.latex), ATOM
         case "iterate" | "sum" | "integral" | "limit":
             return f"{node.op}({opened(node)[0]} -> {', '.join(texts)})", ATOM
-    return f"{node.op}({', '.join(texts)})", ATOM
+    # A variable shadows a function of its name, but only as it is spelt.
+    name = next((name for name in (node.op, node.op.title()) if name not in variables), node.op.upper())
+    return f"{name}({', '.join(texts)})", ATOM
 
 
 def _number(value: Fraction) -> Printed:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from verify.errors import InputError
-from verify.formula.vocabulary import CONSTANTS, FUNCTIONS, INFINITIES
+from verify.formula.vocabulary import CONSTANTS, FUNCTIONS, INFINITIES, SPECIAL_FUNCTIONS
 from verify.limits import FORMULA_LENGTH
 
 GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθκμνξπρστφχψω"} | {"λ": "lambda"}
@@ -33,9 +33,10 @@ _SIGNS = {
     "ℓ": "l",
 }
 _VULGAR_FRACTION = re.compile("(?<![0-9])([0-9]*)([¼-¾⅐-⅞])")
+_CAPITALS = "".join(name.upper() for name in SPECIAL_FUNCTIONS if not name.isascii())  # such as Γ
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
-      | (?P<name>[A-Za-z][A-Za-z0-9_]*|π|[{"".join(GREEK)}][0-9_]*)
+      | (?P<name>[A-Za-z][A-Za-z0-9_]*|[π{_CAPITALS}]|[{"".join(GREEK)}][0-9_]*)
       | (?P<sign>\*\*|<=|>=|==|!=|=>|->|\.\.\.?|[-+*/^()\[\]{{}},<>=|&~√∛])
       | (?P<space>\s+)""",
     re.VERBOSE,

@@ -1,9 +1,12 @@
 """The allow-list: every name that typed text may use, and the tree that it builds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from inspect import Parameter, Signature
+from typing import Any
 
 from verify.formula.functions import Max, Min
+from verify.kernel.operations import special
 from verify.kernel.terms.building import (
     FALSE,
     TRUE,
@@ -19,13 +22,19 @@ from verify.kernel.terms.building import (
     erf,
     exp,
     floor,
+    function,
     log,
     pi,
     sin,
     sinh,
     where,
 )
-from verify.kernel.terms.tree import UNARY_FUNCTIONS, Expr, ExprLike, Node, apply
+from verify.kernel.terms.records import (
+    OPERATIONS,
+    Operation,
+    is_call,
+)
+from verify.kernel.terms.tree import Expr, ExprLike, Node
 
 CONSTANTS: dict[str, Node] = {"pi": pi, "Pi": pi, "PI": pi, "e": E, "E": E, "True": TRUE, "False": FALSE}
 INFINITIES = ("oo", "inf", "infinity", "Inf", "Infinity", "infty")
@@ -35,23 +44,31 @@ def _heaviside(u: Expr, at_zero: ExprLike = Fraction(1, 2)) -> Expr:
     return where(u > 0, 1, where(u < 0, 0, at_zero))
 
 
-def _unary(op: str) -> Callable[[Expr], Expr]:
-    return lambda u: apply(op, u)
+def _spelled(records: Iterable[Operation]) -> dict[str, Callable[..., Expr]]:
+    """Each function under each of its names, with a signature that tells the parser how many arguments it takes."""
+    found: dict[str, Callable[..., Expr]] = {}
+    for record in records:
+        op, signature, _, spellings = record.name
+        built: Any = function(op)
+        places = range(len(signature.arguments))
+        built.__signature__ = Signature([Parameter(f"u{place}", Parameter.POSITIONAL_ONLY) for place in places])
+        found |= dict.fromkeys(map(str.lower, (op, *spellings)), built)
+    return found
 
+
+UNARY_FUNCTIONS = tuple(op for op, record in OPERATIONS.items() if is_call(op) and len(record.placeholders) == 1)
+
+# These names are functions only before a bracket, and only if no variable is declared under them.
+SPECIAL_FUNCTIONS = _spelled(special.RECORDS)
 
 # Looked up in lower case, so SymPy's Abs and Max and Mathematica's Sin all work.
 FUNCTIONS: dict[str, Callable[..., Expr]] = {
-    **{op: _unary(op) for op in UNARY_FUNCTIONS},
-    **{f"arc{op}": _unary(f"a{op}") for op in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **{f"ar{op}": _unary(f"a{op}") for op in ("sinh", "cosh", "tanh")},
-    "ln": log,
+    **_spelled(record for op, record in OPERATIONS.items() if is_call(op) and op not in SPECIAL_FUNCTIONS),
     "log": lambda u, base=None: log(u) if base is None else log(u) / log(base),
     "log2": lambda u: log(u) / log(2),
     "log10": lambda u: log(u) / log(10),
     "log1p": lambda u: log(1 + u),
     "expm1": lambda u: exp(u) - 1,
-    "sgn": _unary("sign"),
-    "ceiling": _unary("ceil"),
     "sec": lambda u: 1 / cos(u),
     "csc": lambda u: 1 / sin(u),
     "cot": lambda u: cos(u) / sin(u),

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.formula import BINDERS, Statement, plain, postorder
-from verify.kernel.numbers.ranges import KINKS
 from verify.kernel.rules.goals import Box
+from verify.kernel.terms.records import (
+    may_break,
+)
 from verify.prover.checker.certificate import certificate_of
 from verify.prover.decision import confirm, decide, require_domains
 from verify.prover.outcome import Outcome
@@ -35,7 +37,8 @@ def by_either_method(statement: Statement, domains: Box, seconds: float) -> Outc
     ops = {node.op for node in postorder(statement)}
     has_binders = not ops.isdisjoint(BINDERS)
     algebra_first = has_binders or len(statement.variables) > _MOST_BOX_VARIABLES
-    has_cases = len(statement.variables) > 1 and not ops.isdisjoint(KINKS | {"implies", "or", "not"})
+    branches = any(map(may_break, postorder(statement))) or not ops.isdisjoint({"implies", "or", "not"})
+    has_cases = len(statement.variables) > 1 and branches
     suits_both = algebra_first or has_cases or any(domains[name].integer for name in statement.variables)
     methods: list[Callable[..., Outcome]] = [_deduce, decide] if algebra_first else [decide, _deduce]
     first = methods[0](statement, domains, seconds=seconds / 2 if suits_both else seconds)

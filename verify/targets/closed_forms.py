@@ -5,14 +5,15 @@ from fractions import Fraction
 from flint import arb
 
 from verify.arithmetic import Enclosure
-from verify.formula import ZERO, Expr, acos, acosh, apply, asin, atan, log, number, pi, sqrt
+from verify.formula import ZERO, Expr, apply, log, number, pi, sqrt
 from verify.kernel import algebra
+from verify.kernel.terms.records import (
+    ARITHMETIC,
+    UNKNOWN,
+    record_of,
+)
 from verify.targets.points import Point
 from verify.targets.taylor import FAILURES, X, nearest_integer, value_at
-
-_INVERSES = {"exp": "log", "sinh": "asinh", "tanh": "atanh"}
-_INVERSES |= {inverse: op for op, inverse in _INVERSES.items()}
-_INVERSES |= {"neg": "neg", "asin": "sin", "acos": "cos", "atan": "tan", "acosh": "cosh"}
 
 
 def solved(equation: Expr, root: arb) -> Expr | None:
@@ -67,20 +68,16 @@ def _undo(part: Expr, value: Expr, root: arb) -> tuple[Expr, list[Expr]]:
     varying = [arg for arg in part.args if arg.variables]
     if len(varying) > 1:
         return X, _quadratic_roots(part - value)
-    inner, op = varying[0], part.op
-    if len(part.args) == 2:
+    inner, record = varying[0], record_of(part.op)
+    if part.op in ARITHMETIC and len(part.args) == 2:
         return inner, _undo_binary(part, value)
-    if op in ("sin", "cos", "tan"):
-        turns = nearest_integer(value_at(inner, root) / (2 * arb.pi()))
-        angles = {
-            "sin": (asin(value), pi - asin(value)),
-            "cos": (acos(value), -acos(value)),
-            "tan": (atan(value), pi + atan(value)),
-        }
-        return inner, [angle + 2 * k * pi for angle in angles[op] for k in range(turns - 1, turns + 2)]
-    if op in _INVERSES:
-        return inner, [apply(_INVERSES[op], value)]
-    return inner, {"sqrt": [value**2], "cbrt": [value**3], "cosh": [acosh(value), -acosh(value)]}.get(op, [])
+    if record.laws.inverse is UNKNOWN:
+        return inner, []
+    options, period = list(record.laws.inverse(value)), record.shape.period
+    if period is UNKNOWN:
+        return inner, options
+    turns = nearest_integer(value_at(inner, root) / value_at(period, root))
+    return inner, [option + k * period for option in options for k in range(turns - 1, turns + 2)]
 
 
 def _undo_binary(part: Expr, value: Expr) -> list[Expr]:
@@ -91,7 +88,7 @@ def _undo_binary(part: Expr, value: Expr) -> list[Expr]:
     if first.variables:
         return [apply({"add": "sub", "sub": "add", "mul": "div", "div": "mul"}[part.op], value, second)]
     options = {"add": value - first, "sub": first - value, "mul": value / first, "div": first / value}
-    return [options.get(part.op, log(value) / log(first))]
+    return [log(value) / log(first) if part.op == "pow" else options[part.op]]
 
 
 def _quadratic_roots(formula: Expr) -> list[Expr]:

@@ -44,7 +44,7 @@ def agree(before: End, after: End, order: int) -> bool:
         is_plain, is_sum = _is_meromorphic(one, before) and _is_meromorphic(two, after), one.op in ("add", "sub")
         if is_plain and (one is two or (is_sum and _vanishes(_difference(before, after), order))):
             return True
-        is_alike = one.op == two.op and one.args and _is_smooth_in_its_arguments(before)
+        is_alike = one.op == two.op and one.args and all(map(_is_smooth_in_its_arguments, (before, after)))
         if is_alike and _all_agree(before, after, zip(one.args, two.args, strict=True), order):
             return True
         if is_plain:
@@ -126,9 +126,10 @@ def _is_smooth_in_its_arguments(end: End) -> bool:
     if node.op in _RING:
         return True
     try:
-        first, *second = (replace(end, formula=arg).derivatives(0)[0] for arg in node.args)
+        limits = [replace(end, formula=arg).derivatives(0)[0] for arg in node.args]
     except InputError:
         return False
-    if node.op == "div":
-        return second[0] != 0
-    return first > 0 if node.op == "pow" else is_analytic(node.with_args(X), first)
+    if node.op in ("div", "pow"):
+        return limits[1] != 0 if node.op == "div" else limits[0] > 0
+    *parameters, _ = node.args
+    return not any(part.variables for part in parameters) and is_analytic(node.with_args(*parameters, X), limits[-1])

@@ -130,9 +130,9 @@ class Germ:
         rest = hull(arb(0), ball(self.reach) ** (ball(leading) * value - ball(order)))
         return unit.into(X**exponent) * replace(self.bounded_by(order, rest), doubt="an irrational power")
 
-    def oscillation(self) -> Germ:
-        """The sine or cosine of an unbounded germ."""
-        wild = self.bounded_by(_NIL, arb(0, 1))
+    def oscillation(self, values: arb) -> Germ:
+        """A periodic, entire function with these values, of an unbounded germ."""
+        wild = self.bounded_by(_NIL, values)
         return replace(wild, loss=self.loss - Fraction(self.valuation), doubt="an ever faster oscillation")
 
     def decay(self) -> Germ:

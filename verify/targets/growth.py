@@ -12,6 +12,10 @@ from flint import arb
 from verify.arithmetic import Unresolved
 from verify.formula import ONE, ZERO, Expr, exp, log, postorder
 from verify.kernel import algebra
+from verify.kernel.terms.records import (
+    OPERATIONS,
+    Growth,
+)
 from verify.targets.taylor import FAILURES, value_at
 
 Rises = Callable[[Expr], bool]  # whether a formula tends to +oo; a wrong answer costs only the germ
@@ -65,8 +69,13 @@ def tamed(formula: Expr, x: arb) -> Expr:
 def _forms(formula: Expr) -> tuple[list[Expr], dict[tuple[int, ...], Expr]]:
     """The formula's exponents, and a store of its forms by which of them are large."""
     nodes = list(postorder(formula))
-    plain = [node.args[0] for node in nodes if node.op in ("exp", "sinh", "cosh")]
+    plain = [node.args[0] for node in nodes if node.op == "exp" or _growth(node)]
     return plain + [_exponent(node) for node in nodes if _is_exponential_power(node)], {}
+
+
+def _growth(node: Expr) -> Growth | None:
+    far = OPERATIONS[node.op].expansion.far if node.op in OPERATIONS else None
+    return far if isinstance(far, Growth) else None
 
 
 def _is_exponential_power(node: Expr) -> bool:
@@ -83,10 +92,10 @@ def _of_tame(node: Expr, rises: Rises) -> Factored:
         return Factored(ONE, growth)
     if node.op == "exp" and rises(u):
         return Factored(ONE, u)
-    for growth, side in ((u, 1), (-u, -1)) if node.op in ("sinh", "cosh") else ():
-        if rises(growth):
-            small = exp(-2 * growth)
-            return Factored((1 + small) / 2 if node.op == "cosh" else side * (1 - small) / 2, growth)
+    if far := _growth(node):
+        for growth, side in ((u, 1), (-u, -1)):
+            if rises(growth):
+                return Factored(far.factor(growth, side), growth)
     return Factored(node)
 
 

@@ -8,9 +8,18 @@ from math import ceil
 from flint import arb, ctx
 
 from verify.arithmetic import Unresolved, hull, precision
+from verify.arithmetic.images import bounded_image
 from verify.errors import InputError
-from verify.formula import ZERO, Expr, asin, atan, cos, exp, formal_derivative, log, pi, postorder, sin, sqrt
+from verify.formula import ZERO, Expr, exp, formal_derivative, log, postorder
 from verify.kernel import algebra
+from verify.kernel.terms.records import (
+    ANALYTIC,
+    EVERYWHERE,
+    UNKNOWN,
+    Decay,
+    Equal,
+    record_of,
+)
 from verify.targets.germs import Germ
 from verify.targets.growth import factored
 from verify.targets.points import Point
@@ -106,6 +115,7 @@ class _Expansion:
         self._point, self._centre = end.point, end.point.ball(ctx.prec)
         distance = Germ(end.reach, size, {Fraction(1): arb(end.side)})
         self._known = {X: distance + distance.constant(self._centre)}
+        self._rewriting: set[str] = set()
 
     def of(self, formula: Expr) -> Germ:
         for node in postorder(formula, lambda node: node.args if node.variables and node not in self._known else ()):
@@ -152,12 +162,25 @@ class _Expansion:
                 return u.scaled(u.sign() or 1).power(Fraction(1, 3)).scaled(u.sign() or 1)
             case "log":
                 return u.log()
+        return self._call(node)
+
+    def _call(self, node: Expr) -> Germ:
+        *parameters, argument = node.args
+        if any(parameter.variables for parameter in parameters):
+            raise Unresolved(f"{node.op} with a parameter that varies")
+        u, outer = self._known[argument], node.with_args(*parameters, X)
         if u.valuation < 0:
-            return self._of_unbounded(node.op, node.args[0])
-        outer = node.with_args(X)
-        if u.order > 0 and not is_analytic(outer, limit := u.terms.get(Fraction(0), arb(0))):
-            return self.of(_at_branch_point(node.op, node.args[0], 1 if limit > 0 else -1))
-        return u.into(outer)
+            return self._of_unbounded(node)
+        if u.order <= 0 or is_analytic(outer, limit := u.terms.get(Fraction(0), arb(0))):
+            return u.into(outer)
+        singular = record_of(node.op).expansion.singular
+        if singular is UNKNOWN or node.op in self._rewriting:
+            raise Unresolved(f"{node.op} of a value that is singular or too uncertain")
+        self._rewriting.add(node.op)
+        try:
+            return self.of(singular(*node.args, 1 if limit > 0 else -1))
+        finally:
+            self._rewriting.remove(node.op)
 
     def _uncancelled(self, node: Expr, germ: Germ) -> Germ:
         """Poles that seem to cancel, as in coth(3x) - 1/(3x), are put over one denominator, where zeros are exact."""
@@ -175,36 +198,20 @@ class _Expansion:
             return u.irrational_power(exponent, value_at(exponent, self._centre))
         return u.whole_power(int(rational)) if rational.denominator == 1 else u.power(rational)
 
-    def _of_unbounded(self, op: str, argument: Expr) -> Germ:
-        u = self._known[argument]
-        if op in ("sin", "cos"):
-            return u.oscillation()
+    def _of_unbounded(self, node: Expr) -> Germ:
+        record, argument = record_of(node.op), node.args[-1]
+        u, far = self._known[argument], record.expansion.far
+        is_entire = record.domain is EVERYWHERE and record.smoothness == ANALYTIC
+        if is_entire and record.shape.period is not UNKNOWN:
+            return u.oscillation(bounded_image(node.op))
         side = u.sign() if u.terms else None
         if side is None:
-            raise Unresolved(u.doubt or f"{op} of something that may be unbounded")
-        if op == "exp" and side < 0:
+            raise Unresolved(u.doubt or f"{node.op} of something that may be unbounded")
+        if node.op == "exp" and side < 0:
             return u.decay()
-        if op == "erf":
-            tail = (-u * u).decay()  # 0 < 1 - erf(y) < exp(-y^2) for y > 0
-            return u.constant(arb(side)) + tail.bounded_by(tail.order, hull(tail.rest, -tail.rest))
-        if op == "atan":
-            return self.of(side * pi / 2 - atan(1 / argument))
-        if op == "tanh":
-            return self.of(side * (2 / (1 + exp(-2 * side * argument)) - 1))
-        if op == "asinh":
-            return self.of(side * log(side * argument + sqrt(1 + argument**2)))
-        raise Unresolved(f"{op} of something unbounded")
-
-
-def _at_branch_point(op: str, u: Expr, side: int) -> Expr:
-    """The function of u by way of roots, logarithms and quotients, where u tends to a singular point of this sign."""
-    forms = {
-        "tan": sin(u) / cos(u),
-        "asin": side * (pi / 2 - 2 * asin(sqrt((1 - side * u) / 2))),
-        "acos": 2 * asin(sqrt((1 - u) / 2)) if side > 0 else pi - 2 * asin(sqrt((1 + u) / 2)),
-        "acosh": log(u + sqrt((u - 1) * (u + 1))),
-        "atanh": (log(1 + u) - log(1 - u)) / 2,
-    }
-    if op not in forms:
-        raise Unresolved(f"{op} of a value that is too uncertain")
-    return forms[op]
+        if isinstance(far, Equal):
+            return self.of(far.formula(argument, side))
+        if isinstance(far, Decay) and (limit := record.shape.limits[side > 0]) is not UNKNOWN:
+            tail = (-u.scaled(side).whole_power(far.power)).decay()
+            return u.constant(value_at(limit, self._centre)) + tail.bounded_by(tail.order, hull(tail.rest, -tail.rest))
+        raise Unresolved(f"{node.op} of something unbounded")

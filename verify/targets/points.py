@@ -9,15 +9,20 @@ from functools import lru_cache
 from flint import arb
 
 from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, precision, to_fraction
+from verify.arithmetic.images import image_signs
 from verify.errors import InputError
 from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitute
 from verify.kernel import algebra
 from verify.kernel.caching import cached_property
+from verify.kernel.numbers.balls import vanishes_at_zero
+from verify.kernel.terms.records import (
+    OPERATIONS,
+    Trend,
+    is_call,
+)
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
 
 MOST_BITS = 2**14
-
-_ZERO_WITH_ARGUMENT = ("neg", "sqrt", "cbrt", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf")
 
 
 @dataclass(frozen=True)
@@ -117,9 +122,9 @@ class Span:
 @lru_cache(maxsize=4096)
 def vanishing_factors(formula: Expr) -> tuple[Expr, ...]:
     """Formulas in x whose zeros together are those of this one, unless that is zero throughout."""
-    if not formula.variables or formula.op in ("exp", "cosh"):
+    if not formula.variables or (is_call(formula.op) and 0 not in image_signs(formula.op)):
         return ()
-    if formula.op in _ZERO_WITH_ARGUMENT or formula.op in ("div", "pow"):
+    if _is_zero_with_its_argument(formula.op) or formula.op in ("div", "pow"):
         return vanishing_factors(formula.args[0]) if formula.op != "pow" or _is_power_of_base(formula) else ()
     if formula.op == "mul":
         parts = formula.args
@@ -128,6 +133,10 @@ def vanishing_factors(formula: Expr) -> tuple[Expr, ...]:
         if formula in parts:
             return (_half_angle(formula),)
     return tuple(dict.fromkeys(factor for part in parts for factor in vanishing_factors(part)))
+
+
+def _is_zero_with_its_argument(op: str) -> bool:
+    return op in OPERATIONS and OPERATIONS[op].shape.trend in (Trend.RISING, Trend.FALLING) and vanishes_at_zero(op)
 
 
 def _half_angle(factor: Expr) -> Expr:

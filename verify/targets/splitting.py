@@ -5,9 +5,16 @@ from itertools import pairwise
 
 from verify.arithmetic import Undefined, Unresolved, ball, precision
 from verify.errors import InputError
-from verify.formula import BINDERS, RELATIONS, UNDEFINED, ZERO, Expr, Node, Statement, cos, number
+from verify.formula import BINDERS, RELATIONS, UNDEFINED, Expr, Node, Statement, number
 from verify.kernel import algebra
 from verify.kernel.numbers.arithmetic import ORDERINGS
+from verify.kernel.rules.goals import difference
+from verify.kernel.terms.records import (
+    Analytic,
+    Pieces,
+    Rounding,
+    record_of,
+)
 from verify.targets.one_sided import End
 from verify.targets.points import MOST_BITS, Point, Span
 from verify.targets.taylor import is_analytic, log2, nearest_integer, value_at
@@ -81,40 +88,36 @@ class _Resolver:
     def _holds(self, statement: Statement) -> bool:
         parts = statement.args
         if statement.op in RELATIONS:
-            return bool(ORDERINGS[statement.op](self._sign(self.formula(parts[0]) - self.formula(parts[1])), 0))
+            return bool(ORDERINGS[statement.op](self._sign(difference(*map(self.formula, parts))), 0))
         if statement.op in ("and", "or"):
             return (all if statement.op == "and" else any)(map(self._holds, parts))
         return not self._holds(parts[0]) or (statement.op == "implies" and self._holds(parts[1]))
 
     def _settled(self, node: Expr) -> Expr:
         """The node, whose arguments are analytic on the span, as a formula that is analytic there too."""
-        u = node.args[0] if node.args else node
-        match node.op:
-            case "abs":
-                return (ZERO, u, -u)[self._sign(u)]
-            case "sign":
-                return number(self._sign(u))
-            case "min" | "max":
-                return node.args[(self._sign(u - node.args[1]) > 0) == (node.op == "min")]
-            case "floor":
-                return number(self._floor(u))
-            case "ceil":
-                return number(-self._floor(-u))
-            case "div":
-                self._require(node.args[1], (-1, 1), "a division by zero")
-            case "tan":
-                self._require(cos(u), (-1, 1), "a pole of the tangent")
-            case "log":
-                self._require(u, (1,), f"the logarithm of {u}, which is not positive")
-            case "sqrt":
-                return node if self._require(u, (0, 1), f"the square root of {u}, which is negative") else ZERO
-            case "cbrt":
-                return node if self._sign(u) else ZERO
-            case "pow":
-                return self._power(node)
-            case "asin" | "acos" | "atanh" | "acosh":
-                return self._inverse(node)
-        return node
+        if not node.args:
+            return node
+        if node.op == "pow":
+            return self._power(node)
+        record = record_of(node.op)
+        if not all(map(self._holds, record.domain.conditions(*node.args))):
+            raise Undefined(f"{record.domain.fault}, in {node}")
+        match record.smoothness:
+            case Pieces(switch=switch):
+                cases = switch(*node.args)
+                side = self._sign(cases.edge)
+                return (cases.right if cases.at is cases.left else cases.at, cases.above, cases.below)[side]
+            case Rounding(side=side):
+                return number(side * self._floor(node.args[0] if side > 0 else -node.args[0]))
+            case Analytic(except_at=points):
+                return self._clear_of(node, points)
+        raise InputError(f"a target cannot hold {node}: it is not known where that is smooth")
+
+    def _clear_of(self, node: Expr, singular: tuple[Expr, ...]) -> Expr:
+        """An argument keeps clear of each singular value, or else has it throughout."""
+        args = [next((at for at in singular if not self._sign(difference(u, at))), u) for u in node.args]
+        settled = node.with_args(*args)
+        return settled if settled is node or settled.variables else algebra.simplify(settled)
 
     def _power(self, node: Expr) -> Expr:
         base, exponent = node.args
@@ -127,14 +130,6 @@ class _Resolver:
         if self._require(base, (0, 1), fault):
             return node
         return number(1 - self._require(exponent, (0, 1), "a division by zero"))
-
-    def _inverse(self, node: Expr) -> Expr:
-        u, fault = node.args[0], f"{node}, whose argument is out of range"
-        gaps = {1: u - 1} if node.op == "acosh" else {1: 1 - u, -1: 1 + u}
-        for edge, gap in gaps.items():
-            if not self._require(gap, (1,) if node.op == "atanh" else (0, 1), fault):
-                return node.with_args(number(edge))
-        return node
 
     def _floor(self, u: Expr) -> int:
         inner = self._span.inner

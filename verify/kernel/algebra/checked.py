@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from verify.errors import InputError
-from verify.kernel.algebra.forms import UNITY, Form
+from verify.kernel.algebra.forms import Form
 from verify.kernel.algebra.knowledge import PATIENT_BITS, QUICK_BITS, numeric_sign
 from verify.kernel.algebra.normal import Normalizer
 from verify.kernel.numbers.arithmetic import Arithmetic, Undefined, Unresolved
-from verify.kernel.numbers.evaluation import evaluate, truth
-from verify.kernel.numbers.spans import NONNEGATIVE, NONZERO, NULL, POSITIVE, SIGNS_OF, Signs
+from verify.kernel.numbers.evaluation import evaluate, guarded, truth
+from verify.kernel.numbers.spans import NONNEGATIVE, NONZERO, NULL, SIGNS_OF, Signs
 from verify.kernel.terms.tree import Expr, ExprLike, Statement
 
 
@@ -38,7 +38,7 @@ class Exact(Arithmetic[Form]):
         return value
 
     def operation(self, op: str) -> Callable[..., Form]:
-        return partial(_checked, op)
+        return _operation(op)
 
     def compare(self, op: str, left: Form, right: Form) -> bool | None:
         signs = Normalizer().signs(left - right)
@@ -68,26 +68,17 @@ def _require_power(known: Normalizer, base: Form, exponent: Form) -> None:
         _require(found if len(signs) == 1 else found | wanted, wanted, fault)
 
 
-@lru_cache(maxsize=4096)
-def _checked(op: str, *values: Form) -> Form:
+@cache
+def _operation(op: str) -> Callable[..., Form]:
+    return lru_cache(maxsize=1024)(guarded(op, Exact(), partial(_applied, op)))
+
+
+def _applied(op: str, *values: Form) -> Form:
     known = Normalizer()
-    match op, *values:
-        case "div", _, Form() as bottom:
-            _require(known.signs(bottom), NONZERO, "division by zero")
-        case "sqrt", Form() as value:
-            _require(known.signs(value), NONNEGATIVE, "the square root of a negative number")
-        case "log", Form() as value:
-            _require(known.signs(value), POSITIVE, "the logarithm of a number that is not positive")
-        case "tan", Form() as value:
-            _require(known.signs(known.apply("cos", value)), NONZERO, "a pole of the tangent")
-        case "asin" | "acos", Form() as value:
-            _require(known.signs(UNITY - value * value), NONNEGATIVE, "an arcsine or arccosine outside [-1, 1]")
-        case "acosh", Form() as value:
-            _require(known.signs(value - UNITY), NONNEGATIVE, "an inverse hyperbolic cosine below 1")
-        case "atanh", Form() as value:
-            _require(known.signs(UNITY - value * value), POSITIVE, "an inverse hyperbolic tangent outside (-1, 1)")
-        case "pow", Form() as base, Form() as exponent:
-            _require_power(known, base, exponent)
+    if op == "div":
+        _require(known.signs(values[1]), NONZERO, "division by zero")
+    elif op == "pow":
+        _require_power(known, *values)
     return known.apply(op, *values)
 
 

@@ -161,6 +161,11 @@ _LONGEST_CHAIN = 32
 _LARGEST_DENOMINATOR = MAX_BITS  # terms times bits
 
 
+def odd_atom(kind: str, value: Form) -> Form:
+    """An odd function, of which nothing else is known."""
+    return NOUGHT if value.is_nought else -Form.atom(kind, -value) if value.leads_negative else Form.atom(kind, value)
+
+
 @lru_cache(maxsize=10_000)
 def _polynomial_expr(polynomial: Polynomial) -> Expr:
     terms = sorted(polynomial.sorted_terms, key=lambda term: term[1] < 0)

@@ -5,15 +5,19 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 
-from verify.kernel.algebra.forms import HALF, NOUGHT, PI, UNITY, Form, atom_expr
+from verify.kernel.algebra.forms import NOUGHT, Form, atom_expr
 from verify.kernel.algebra.knowledge import Knowledge
 from verify.kernel.algebra.polynomials import Atom, TooLarge
-from verify.kernel.algebra.powers import absolute, cube_root, exponential, hyperbolic, logarithm, power
-from verify.kernel.algebra.trigonometry import inverse, pythagorean, rotation
+from verify.kernel.algebra.trigonometry import pythagorean
 from verify.kernel.algebra.vanishing import vanishes
-from verify.kernel.numbers.arithmetic import RING, Undefined
-from verify.kernel.numbers.spans import NONNEGATIVE, NULL, SIGNS_OF, image
+from verify.kernel.numbers.arithmetic import Undefined
+from verify.kernel.numbers.spans import NULL, SIGNS_OF
 from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.records import (
+    UNKNOWN,
+    is_call,
+    record_of,
+)
 from verify.kernel.terms.rewriting import bind, body_at
 from verify.kernel.terms.sorts import BINDERS, RELATIONS
 from verify.kernel.terms.tree import Expr, Node, Statement, number, postorder, variable
@@ -114,58 +118,10 @@ class Normalizer(Knowledge):
 
     def apply(self, op: str, *values: Form) -> Form:
         """One of the tree's operations, on arguments for which it is defined."""
-        if op in RING:
-            return RING[op](*values)
-        match op, *values:
-            case ("pi",):
-                return PI
-            case ("e",):
-                return exponential(self, UNITY)
-            case "div", Form() as top, Form() as bottom:
-                return top / bottom
-            case "pow", Form() as base, Form() as exponent:
-                return power(self, pythagorean(base), pythagorean(exponent))
-            case "min" | "max", Form() as one, Form() as other:
-                distance = absolute(self, one - other)
-                return (one + other + (distance if op == "max" else -distance)) * HALF
-        return self._function(op, pythagorean(values[0]))
-
-    def _function(self, op: str, value: Form) -> Form:
-        match op:
-            case "sin" | "cos" | "tan":
-                cosine, sine = rotation(self, value)
-                return sine / cosine if op == "tan" else sine if op == "sin" else cosine
-            case "asin" | "atan":
-                return inverse(self, op, value)
-            case "acos":
-                return PI * HALF - inverse(self, "asin", value)
-            case "sqrt":
-                return power(self, value, HALF)
-            case "abs" | "cbrt" | "exp" | "log":
-                return {"abs": absolute, "cbrt": cube_root, "exp": exponential, "log": logarithm}[op](self, value)
-            case "floor":
-                return self._floor(value)
-            case "ceil":
-                return -self._floor(-value)
-            case "sign" if len(signs := self.signs(value)) == 1:
-                return Form.number(min(signs))
-            case "sign" | "erf":
-                odd = -Form.atom(op, -value) if value.leads_negative else Form.atom(op, value)
-                return NOUGHT if value.is_nought else odd
-        return hyperbolic(self, op, value)
-
-    def _floor(self, value: Form) -> Form:
-        whole = Form.sum(part.scaled(ratio // 1) for ratio, part in value.parts if self._leaves_floor(ratio, part))
-        rest = value - whole
-        guesses = image("floor", self.span(rest))
-        if guesses.is_bounded and guesses.upper - guesses.lower <= 2:
-            for guess in map(Form.number, range(int(guesses.lower), int(guesses.upper) + 1)):
-                if self.signs(rest - guess) <= NONNEGATIVE and self.signs(rest - guess - UNITY) == {-1}:
-                    return whole + guess
-        return whole + Form.atom("floor", rest)
-
-    def _leaves_floor(self, ratio: Fraction, part: Form) -> bool:
-        return part == UNITY or (ratio.denominator == 1 and self.is_whole(part))
+        rule = record_of(op).form
+        if op == "pow" or is_call(op):
+            values = tuple(map(pythagorean, values))
+        return Form.atom(op, *values) if rule is UNKNOWN else rule(self, *values)
 
     def _form(self, node: Expr, values: list[Form]) -> Form:
         match node.op:

@@ -161,17 +161,15 @@ def _log_of_size(known: Knowledge, piece: Polynomial) -> Form:
     return NOUGHT if size == UNITY else Form.atom("log", size)
 
 
-def hyperbolic(known: Knowledge, op: str, value: Form) -> Form:
-    """The hyperbolic functions and their inverses, through exp and log."""
-    if op == "atanh":
-        return (logarithm(known, UNITY + value) - logarithm(known, UNITY - value)) * HALF
-    if op == "asinh" and value.leads_negative:
-        return -hyperbolic(known, op, -value)
-    if op in ("asinh", "acosh"):
-        return logarithm(known, value + power(known, value * value + (UNITY if op == "asinh" else -UNITY), HALF))
+def hyperbolic(known: Knowledge, value: Form) -> tuple[Form, Form]:
+    """Twice the hyperbolic cosine and sine."""
     rising = exponential(known, value)
-    odd, even = rising - UNITY / rising, rising + UNITY / rising
-    return odd / even if op == "tanh" else (odd if op == "sinh" else even) * HALF
+    return rising + UNITY / rising, rising - UNITY / rising
+
+
+def area(known: Knowledge, value: Form, shift: int) -> Form:
+    """log(value + sqrt(value^2 + shift))."""
+    return logarithm(known, value + power(known, value * value + Form.number(shift), HALF))
 
 
 def _primes(value: fmpq) -> list[tuple[fmpq, int]]:

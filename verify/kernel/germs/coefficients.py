@@ -6,12 +6,15 @@ Exact ones can cancel exactly, which is what lets an inequality touch equality.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
 from verify.kernel.algebra.questions import is_zero, rational_value
+from verify.kernel.numbers.arithmetic import Undefined, Unresolved
+from verify.kernel.numbers.balls import Balls
 from verify.kernel.numbers.ranges import Ranges
 from verify.kernel.rules.goals import Rejected
 from verify.kernel.terms.building import pi
@@ -47,6 +50,7 @@ class Constant:
 
 
 Coefficient: TypeAlias = Any  # fmpq, Constant or arb: FLINT's own annotations do not let them mix
+Taylor: TypeAlias = Callable[[Coefficient, int], list[Coefficient]]  # so many coefficients, where it is analytic
 
 
 def ball(value: Coefficient) -> arb:
@@ -71,10 +75,14 @@ def constant(expr: Expr) -> Coefficient:
     return Constant(expr, value.ball) if known is None else to_fmpq(known)
 
 
-def call(name: str, value: Coefficient) -> Coefficient:
-    if isinstance(value, arb):
-        return _finite(getattr(value, name)())
-    return constant(apply(name, formula(value)))
+def call(op: str, *values: Coefficient) -> Coefficient:
+    """An operation on coefficients, which must be certainly in its domain."""
+    if not any(isinstance(value, arb) for value in values):
+        return constant(apply(op, *map(formula, values)))
+    try:
+        return _finite(Balls().operation(op)(*map(ball, values)))
+    except (Undefined, Unresolved):
+        raise Rejected("a function may leave its domain") from None
 
 
 def power(value: Coefficient, exponent: fmpq) -> Coefficient:
@@ -95,28 +103,44 @@ def _finite(value: arb) -> arb:
     return value
 
 
-def taylor(function: str | fmpq, centre: Coefficient, count: int) -> list[Coefficient]:
-    """The first Taylor coefficients of a named function, or of a power, at a point where it is analytic."""
-    if isinstance(function, fmpq):
-        return _solution(power(centre, function), (centre, 1, 0), (function, 0), count)
-    if function == "exp":
-        return _solution(call("exp", centre), (fmpq(1), 0, 0), (1, 0), count)
-    if function in ("sin", "cos"):
-        sine, cosine = call("sin", centre), call("cos", centre)
-        cycle = [sine, cosine, sine * -1, cosine * -1]
-        return [cycle[(k + (function == "cos")) % 4] * size for k, size in enumerate(taylor("exp", fmpq(0), count))]
-    square = centre * centre
-    if function == "log":
-        slopes = taylor(fmpq(-1), centre, count)
-    elif function == "atan":
-        slopes = _solution(power(square + 1, fmpq(-1)), (square + 1, centre * 2, 1), (centre * -2, -2), count)
-    elif function == "asin":
-        rest = square * -1 + 1
-        slopes = _solution(power(rest, fmpq(-1, 2)), (rest, centre * -2, -1), (centre, 1), count)
-    else:
-        height = call("exp", square * -1) * constant(2 / apply("sqrt", pi))
-        slopes = _solution(height, (fmpq(1), 0, 0), (centre * -2, -2), count)
-    return [call(function, centre), *(slope * fmpq(1, k) for k, slope in enumerate(slopes[:-1], 1))]
+def of_power(exponent: fmpq, centre: Coefficient, count: int) -> list[Coefficient]:
+    return _solution(power(centre, exponent), (centre, 1, 0), (exponent, 0), count)
+
+
+def of_exp(centre: Coefficient, count: int) -> list[Coefficient]:
+    return _solution(call("exp", centre), (fmpq(1), 0, 0), (1, 0), count)
+
+
+def of_wave(quarters: int, centre: Coefficient, count: int) -> list[Coefficient]:
+    """Of the sine, moved by so many quarter turns."""
+    sine, cosine = call("sin", centre), call("cos", centre)
+    cycle = [sine, cosine, sine * -1, cosine * -1]
+    return [cycle[(k + quarters) % 4] * size for k, size in enumerate(of_exp(fmpq(0), count))]
+
+
+def of_log(centre: Coefficient, count: int) -> list[Coefficient]:
+    return _integrated("log", centre, of_power(fmpq(-1), centre, count))
+
+
+def of_atan(centre: Coefficient, count: int) -> list[Coefficient]:
+    rest = centre * centre + 1
+    return _integrated(
+        "atan", centre, _solution(power(rest, fmpq(-1)), (rest, centre * 2, 1), (centre * -2, -2), count)
+    )
+
+
+def of_asin(centre: Coefficient, count: int) -> list[Coefficient]:
+    rest = centre * centre * -1 + 1
+    return _integrated("asin", centre, _solution(power(rest, fmpq(-1, 2)), (rest, centre * -2, -1), (centre, 1), count))
+
+
+def of_erf(centre: Coefficient, count: int) -> list[Coefficient]:
+    height = call("exp", centre * centre * -1) * constant(2 / apply("sqrt", pi))
+    return _integrated("erf", centre, _solution(height, (fmpq(1), 0, 0), (centre * -2, -2), count))
+
+
+def _integrated(op: str, centre: Coefficient, slopes: list[Coefficient]) -> list[Coefficient]:
+    return [call(op, centre), *(slope * fmpq(1, k) for k, slope in enumerate(slopes[:-1], 1))]
 
 
 def _solution(start: Coefficient, q: tuple[Coefficient, ...], p: tuple[Coefficient, ...], count: int) -> list[Any]:

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 from typing import TypeAlias
 
 from flint import arb, fmpq
 
-from verify.kernel.germs.coefficients import Coefficient, ball, power, taylor, vanishes
+from verify.kernel.germs.coefficients import Coefficient, Taylor, ball, of_power, power, vanishes
 from verify.kernel.rules.goals import Rejected
 from verify.kernel.terms.rationals import to_fmpq
 
@@ -160,13 +161,13 @@ class Germs:
     def multiply(self, u: Germ, v: Germ) -> Germ:
         return self.total((product(m, n), c * d) for m, c in u for n, d in v)
 
-    def compose(self, function: str | fmpq, centre: Coefficient, step: Germ) -> Germ:
+    def compose(self, taylor: Taylor, centre: Coefficient, step: Germ) -> Germ:
         """The function at ``centre + step``, by Taylor's theorem with Lagrange's remainder."""
         if not step:
-            return lifted(taylor(function, centre, 1)[0])
+            return lifted(taylor(centre, 1)[0])
         reach = ball(centre) + self.values(step).union(0)
-        result = lifted(ball(taylor(function, reach, self.length + 1)[-1]))
-        for coefficient in reversed(taylor(function, centre, self.length)):
+        result = lifted(ball(taylor(reach, self.length + 1)[-1]))
+        for coefficient in reversed(taylor(centre, self.length)):
             result = self.total([*((product(m, n), c * d) for m, c in result for n, d in step), (UNIT, coefficient)])
         return result
 
@@ -184,7 +185,7 @@ class Germs:
             return result
         if not u and exponent > 0:
             return []
-        rest = self.compose(to_fmpq(exponent), fmpq(1), self.relative(u))
+        rest = self.compose(partial(of_power, to_fmpq(exponent)), fmpq(1), self.relative(u))
         return scaled(rest, power(u[0][1], to_fmpq(exponent)), raised(u[0][0], exponent))
 
     def divide(self, u: Germ, v: Germ) -> Germ:

@@ -3,15 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, partial
 from typing import Any
 
 from flint import arb, fmpq, fmpz
 
 from verify.errors import InputError
-from verify.kernel.numbers.arithmetic import NEGATIONS, ORDERINGS, RING, Arithmetic, Undefined, Unresolved
+from verify.kernel.numbers.arithmetic import NEGATIONS, ORDERINGS, Arithmetic, Undefined, Unresolved
+from verify.kernel.numbers.evaluation import guarded, unknown
 from verify.kernel.numbers.working_precision import precision
 from verify.kernel.terms.rationals import to_fmpq
+from verify.kernel.terms.records import (
+    UNKNOWN,
+    record_of,
+)
 
+POWER_FAULT = "a fractional power of a negative number, or a negative power of zero"
 _WIDE_BITS = 12  # below this relative accuracy, the ends of a ball give a tighter power than its midpoint
 _LARGEST_COUNT = arb(2**62)
 
@@ -53,99 +60,48 @@ def hull(low: arb, high: arb) -> arb:
 
 def _whole_power(base: arb, exponent: int) -> arb:
     if exponent <= 0:
-        return _divide(arb(1), _whole_power(base, -exponent)) if exponent else arb(1)
+        return divide(arb(1), _whole_power(base, -exponent)) if exponent else arb(1)
     if base.rel_accuracy_bits() > _WIDE_BITS:
         return base**exponent
     low, high = (base.lower(), base.upper()) if exponent % 2 else (base.abs_lower(), base.abs_upper())
     return hull(low**exponent, high**exponent)
 
 
-def _divide(top: arb, bottom: arb) -> arb:
+def divide(top: arb, bottom: arb) -> arb:
     require(bottom != 0, bottom.is_zero(), "division by zero")
     return top / bottom
 
 
-def _power(base: arb, exponent: arb) -> arb:
+def power(base: arb, exponent: arb) -> arb:
     if (whole := small_integer(exponent)) is not None:
         return _whole_power(finite(base), whole)
     if base > 0:
         return base**exponent
     fails = (base < 0 and not exponent.contains_integer()) or (base.is_zero() and exponent < 0)
-    require(base >= 0 and exponent > 0, fails, "a fractional power of a negative number, or a negative power of zero")
+    require(base >= 0 and exponent > 0, fails, POWER_FAULT)
     return arb(0) if base.is_zero() else hull(arb(0), (base.upper() ** exponent).upper())
 
 
-def _sqrt(value: arb) -> arb:
-    require(value >= 0, value < 0, "the square root of a negative number")
-    return value.sqrt() if value.rel_accuracy_bits() > _WIDE_BITS else _monotone(arb.sqrt, value)
+def sqrt(value: arb) -> arb:
+    return value.sqrt() if value.rel_accuracy_bits() > _WIDE_BITS else by_ends(arb.sqrt)(value)
 
 
-def _monotone(function: Callable[[arb], arb], value: arb) -> arb:
-    return hull(function(value.lower()), function(value.upper()))
+def by_ends(function: Callable[[arb], arb]) -> Callable[[arb], arb]:
+    """A monotone function, from its values at the ends of a ball."""
+    return lambda value: function(value) if value.is_exact() else hull(function(value.lower()), function(value.upper()))
 
 
-def _cbrt(value: arb) -> arb:
-    return _monotone(lambda end: end if end.is_zero() else end.root(3) if end > 0 else -(-end).root(3), finite(value))
+def cube_root(point: arb) -> arb:
+    return point if point.is_zero() else point.root(3) if point > 0 else -(-point).root(3)
 
 
-def _log(value: arb) -> arb:
-    require(value > 0, value <= 0, "the logarithm of a number that is not positive")
-    return value.log()
-
-
-def _tan(value: arb) -> arb:
-    require(value.cos() != 0, False, "a pole of the tangent")
-    return value.tan()
-
-
-def _within_one(function: Callable[[arb], arb]) -> Callable[[arb], arb]:
-    def checked(value: arb) -> arb:
-        require(value >= -1 and value <= 1, value < -1 or value > 1, "an arcsine or arccosine outside [-1, 1]")
-        return _monotone(function, value)
-
-    return checked
-
-
-def _acosh(value: arb) -> arb:
-    require(value >= 1, value < 1, "an inverse hyperbolic cosine below 1")
-    return _monotone(arb.acosh, value)
-
-
-def _atanh(value: arb) -> arb:
-    require(value > -1 and value < 1, value <= -1 or value >= 1, "an inverse hyperbolic tangent outside (-1, 1)")
-    return _monotone(arb.atanh, value)
-
-
-def _abs(value: arb) -> arb:
+def magnitude(value: arb) -> arb:
     return abs(value) if value != 0 else hull(arb(0), value.abs_upper())
 
 
-def _max(one: arb, other: arb) -> arb:
-    larger = one if one >= other else other if other >= one else one.max(other)
-    return larger.nonnegative_part() if one >= 0 or other >= 0 else larger
-
-
-_OPERATIONS: dict[str, Callable[..., arb]] = {
-    **RING,
-    **{op: getattr(arb, op) for op in ("pi", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "exp", "erf")},
-    "e": arb.const_e,
-    "div": _divide,
-    "pow": _power,
-    "sqrt": _sqrt,
-    "cbrt": _cbrt,
-    "log": _log,
-    "tan": _tan,
-    "asin": _within_one(arb.asin),
-    "acos": _within_one(arb.acos),
-    "acosh": _acosh,
-    "atanh": _atanh,
-    "abs": _abs,
-    "sign": arb.sgn,
-    "floor": arb.floor,
-    "ceil": arb.ceil,
-    "max": _max,
-    "min": lambda one, other: -_max(-one, -other),
-}
+def larger(one: arb, other: arb) -> arb:
+    result = one if one >= other else other if other >= one else one.max(other)
+    return result.nonnegative_part() if one >= 0 or other >= 0 else result
 
 
 @dataclass(frozen=True)
@@ -175,7 +131,7 @@ class Balls(Arithmetic[arb]):
         return hull(ball(lower), ball(upper))
 
     def operation(self, op: str) -> Callable[..., arb]:
-        return _OPERATIONS[op]
+        return _operation(op)
 
     def compare(self, op: str, left: arb, right: arb) -> bool | None:
         if ORDERINGS[op](finite(left), finite(right)):
@@ -192,3 +148,18 @@ class Balls(Arithmetic[arb]):
 
     def finish(self, value: arb) -> arb:
         return finite(value)
+
+
+@cache
+def _operation(op: str) -> Callable[..., arb]:
+    function = record_of(op).numerics.ball
+    return guarded(op, Balls(), partial(unknown, f"the value of {op}") if function is UNKNOWN else function)
+
+
+@cache
+def vanishes_at_zero(op: str) -> bool:
+    """For a function of one argument."""
+    try:
+        return _operation(op)(arb(0)).is_zero()
+    except (Undefined, Unresolved):
+        return False

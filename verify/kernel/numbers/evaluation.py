@@ -3,10 +3,16 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from verify.errors import InputError
-from verify.kernel.numbers.arithmetic import Arithmetic, Unresolved
+from verify.kernel.numbers.arithmetic import Arithmetic, Undefined, Unresolved
+from verify.kernel.terms.building import And
+from verify.kernel.terms.records import (
+    ARITHMETIC,
+    EVERYWHERE,
+    record_of,
+)
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import Expr, Node, Statement, postorder, require_node
@@ -60,6 +66,33 @@ def evaluator(root: Node, arithmetic: Arithmetic[Any]) -> Program:
             return arithmetic.finish(result) if isinstance(root, Expr) else result
 
     return run
+
+
+def domain_test(op: str, arithmetic: Arithmetic[Any]) -> Callable[..., Any]:
+    """Whether the arithmetic's own numbers are in an operation's domain."""
+    record = record_of(op)
+    names = [placeholder.payload for placeholder in record.placeholders]
+    program = _compile(And(*record.domain.conditions(*record.placeholders)), arithmetic, {})
+    return lambda *args: program(dict(zip(names, args, strict=True)))
+
+
+def guarded(op: str, arithmetic: Arithmetic[T], function: Callable[..., T]) -> Callable[..., T]:
+    """The function, behind a check of the operation's domain. Quotients and powers, for speed, check their own."""
+    domain = record_of(op).domain
+    if domain is EVERYWHERE or op in ARITHMETIC:
+        return function
+    is_inside = domain_test(op, arithmetic)
+
+    def checked(*args: T) -> T:
+        if (inside := is_inside(*args)) is not True:
+            raise Undefined(domain.fault) if inside is False else Unresolved(f"possibly {domain.fault}")
+        return function(*args)
+
+    return checked
+
+
+def unknown(what: str, *_: Any) -> NoReturn:
+    raise Unresolved(f"{what} is not known")
 
 
 def _missing(names: frozenset[str]) -> None:

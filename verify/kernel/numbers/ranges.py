@@ -9,16 +9,25 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from verify.kernel.numbers.arithmetic import Unresolved
-from verify.kernel.numbers.balls import to_fraction
+from verify.kernel.numbers.arithmetic import ORDERINGS, Undefined, Unresolved
+from verify.kernel.numbers.balls import Balls, to_fraction, vanishes_at_zero
+from verify.kernel.terms.building import FALSE, ZERO, And
+from verify.kernel.terms.conditions import own_conditions
 from verify.kernel.terms.domains import Interval
 from verify.kernel.terms.rationals import rational_value, to_fmpq
-from verify.kernel.terms.tree import Expr, postorder
+from verify.kernel.terms.records import (
+    DERIVED,
+    UNKNOWN,
+    Trend,
+    interval_domain,
+    may_break,
+    record_of,
+)
+from verify.kernel.terms.tree import Expr, Statement, postorder
 
 INFINITY, MINUS_INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)
 _MOST_BINARY_DIGITS = 2**17
 _LARGE = arb(2**16)
-KINKS = frozenset(["abs", "min", "max", "sign", "floor", "ceil", "if"])
 
 
 class Range(NamedTuple):
@@ -76,6 +85,10 @@ def add(a: Range, b: Range) -> Range:
     return Range(down(a.lower + b.lower), up(a.upper + b.upper), one_sign)
 
 
+def subtract(a: Range, b: Range) -> Range:
+    return add(a, negate(b))
+
+
 def multiply(a: Range, b: Range) -> Range:
     if a.lower < 0 and b.lower >= 0:
         a, b = b, a
@@ -90,6 +103,16 @@ def multiply(a: Range, b: Range) -> Range:
         lower = min(down(a.lower * b.upper), down(a.upper * b.lower))
         upper = max(up(a.lower * b.lower), up(a.upper * b.upper))
     return Range(lower, upper, (a.punctured or b.punctured) and a.nonzero and b.nonzero)
+
+
+def _invert(a: Range) -> Range:
+    if a.lower >= 0:
+        return Range(max(NOUGHT, down(1 / a.upper)), up(1 / a.lower), True)
+    return negate(_invert(negate(a))) if a.upper <= 0 else Range(MINUS_INFINITY, INFINITY, True)
+
+
+def divide(a: Range, b: Range) -> Range:
+    return multiply(a, _invert(b))
 
 
 def magnitude(a: Range) -> Range:
@@ -107,7 +130,16 @@ def _whole_power(a: Range, exponent: int) -> Range:
     return Range(down(a.lower**exponent), up(a.upper**exponent), a.nonzero)
 
 
-def _wave(a: Range, function: Callable[[arb], arb], crest: fmpq) -> Range:
+def power(base: Range, exponent: Range, *, known: Fraction | None = None) -> Range:
+    if known is not None and known.denominator == 1:
+        return _whole_power(_invert(base) if known < 0 else base, abs(known.numerator))
+    if known is None and base.lower < 0:
+        return EVERYTHING
+    result = range_function("exp", ctx.prec)(multiply(exponent, range_function("log", ctx.prec)(base)))
+    return Range(result.lower, result.upper, base.nonzero)
+
+
+def _wave(function: Callable[[arb], arb], crest: fmpq, a: Range) -> Range:
     """The range of sin or cos, which is 1 at ``crest`` half turns."""
     if not a.bounded:
         return Range(-UNIT, UNIT)
@@ -122,30 +154,63 @@ def _wave(a: Range, function: Callable[[arb], arb], crest: fmpq) -> Range:
     return Range(lower, upper, crest != 0 and a.nonzero and a.lower > -3 and a.upper < 3)
 
 
-def _cube_root(ball: arb) -> arb:
-    return ball if ball.is_zero() else ball.root(3) if ball > 0 else -((-ball).root(3))
+sin, cos = partial(_wave, arb.sin, fmpq(1, 2)), partial(_wave, arb.cos, fmpq(0))
 
 
-# Each increasing function: its value, the closure of its domain, and whether it has the sign of its argument.
-_LINE, _HALF_LINE, _UNIT_SPAN = EVERYTHING, Range(NOUGHT, INFINITY), Range(-UNIT, UNIT)
-_INCREASING: dict[str, tuple[Callable[[arb], arb], Range, bool]] = {
-    "exp": (arb.exp, _LINE, False),
-    "log": (arb.log, _HALF_LINE, False),
-    "sqrt": (arb.sqrt, _HALF_LINE, True),
-    "cbrt": (_cube_root, _LINE, True),
-    "asin": (arb.asin, _UNIT_SPAN, True),
-    "atan": (arb.atan, _LINE, True),
-    "sinh": (arb.sinh, _LINE, True),
-    "tanh": (arb.tanh, _LINE, True),
-    "asinh": (arb.asinh, _LINE, True),
-    "acosh": (arb.acosh, Range(UNIT, INFINITY), False),
-    "atanh": (arb.atanh, _UNIT_SPAN, True),
-    "erf": (arb.erf, _LINE, True),
-    "floor": (arb.floor, _LINE, False),
-    "ceil": (arb.ceil, _LINE, False),
-    "sign": (arb.sgn, _LINE, True),
-}
-_IMAGES = {"exp": _HALF_LINE, "acosh": _HALF_LINE, "tanh": _UNIT_SPAN, "erf": _UNIT_SPAN, "sign": _UNIT_SPAN}
+def tan(a: Range) -> Range:
+    if a.bounded and cos(a).nonzero:
+        return Range(down(a.lower.tan()), up(a.upper.tan()), a.nonzero and a.lower > -3 and a.upper < 3)
+    return EVERYTHING
+
+
+def cosh(a: Range) -> Range:
+    size = magnitude(a)
+    return Range(max(UNIT, down(size.lower.cosh())), up(size.upper.cosh()))
+
+
+def sign(a: Range) -> Range:
+    return Range(a.lower.sgn(), a.upper.sgn(), a.nonzero)
+
+
+def pick(choose: Callable[[arb, arb], arb], a: Range, b: Range) -> Range:
+    return Range(choose(a.lower, b.lower), choose(a.upper, b.upper), a.nonzero and b.nonzero)
+
+
+def by_ball(op: str, *arguments: Range) -> Range:
+    """An operation's range, from one ball around each argument."""
+    try:
+        return around(Balls().operation(op)(*(a.ball for a in arguments)))
+    except (Undefined, Unresolved):
+        return EVERYTHING
+
+
+def _monotone(function: Callable[[arb], arb], falls: bool, keeps_sign: bool, domain: Range, a: Range) -> Range:
+    first, last = (min(max(end, domain.lower), domain.upper) for end in (a.lower, a.upper))
+    start, stop = function(first), function(last)
+    if first > _LARGE and not start.is_finite():  # an overflow
+        start = function(_LARGE)
+    return Range(down(stop if falls else start), up(start if falls else stop), keeps_sign and a.nonzero)
+
+
+def _within(image: Range, function: Callable[..., Range], *arguments: Range) -> Range:
+    found = function(*arguments)
+    return Range(max(found.lower, image.lower), min(found.upper, image.upper), found.punctured or image.punctured)
+
+
+@lru_cache(maxsize=1024)
+def range_function(op: str, bits: int) -> Callable[..., Range]:
+    """For the precision in force, which is ``bits``."""
+    record = record_of(op)
+    function, own, trend = record.numerics.ball, record.numerics.range, record.shape.trend
+    if own is not DERIVED and own is not UNKNOWN:
+        return own
+    image = hull(record.shape.image)
+    if own is UNKNOWN or function is UNKNOWN:
+        return lambda *arguments: image
+    if trend is UNKNOWN or (domain := interval_domain(op)) is None:
+        return partial(_within, image, partial(by_ball, op))
+    keeps_sign = trend is not Trend.STAIRS and vanishes_at_zero(op)
+    return partial(_within, image, partial(_monotone, function, trend is Trend.FALLING, keeps_sign, hull(domain)))
 
 
 class Ranges:
@@ -157,89 +222,33 @@ class Ranges:
     def __init__(self) -> None:
         self.regular = True
 
-    def of(self, exprs: tuple[Expr, ...], cell: Mapping[str, Range]) -> list[Range]:
-        program = _compile(exprs, ctx.prec)
-        values = list(program.constants)
-        self.regular &= program.regular
-        for place, name in program.inputs:
-            values[place] = cell[name]
-        for place, operation, operands in program.steps:
-            values[place] = operation(self, *[values[operand] for operand in operands])
-        return [values[place] for place in program.outputs]
-
-    def invert(self, a: Range) -> Range:
-        self.regular &= a.nonzero
-        if a.lower >= 0:
-            return Range(max(NOUGHT, down(1 / a.upper)), up(1 / a.lower), True)
-        return negate(self.invert(negate(a))) if a.upper <= 0 else Range(MINUS_INFINITY, INFINITY, True)
-
-    def increasing(self, a: Range, *, name: str) -> Range:
-        function, domain, keeps_sign = _INCREASING[name]
-        if name in ("log", "atanh"):
-            self.regular &= a.lower > domain.lower and (name == "log" or a.upper < 1)
-        self.regular &= a.lower >= domain.lower and a.upper <= domain.upper
-        first, last = (min(max(end, domain.lower), domain.upper) for end in (a.lower, a.upper))
-        image = _IMAGES.get(name, _LINE)
-        least = function(first)
-        if first > _LARGE and not least.is_finite():  # an overflow
-            least = function(_LARGE)
-        lower, upper = max(down(least), image.lower), min(up(function(last)), image.upper)
-        return Range(lower, upper, name == "exp" or (keeps_sign and a.nonzero))
-
-    def power(self, base: Range, exponent: Range, *, known: Fraction | None) -> Range:
-        if known is not None and known.denominator == 1:
-            return _whole_power(self.invert(base) if known < 0 else base, abs(known.numerator))
-        if known is None and base.lower < 0:
-            self.regular = False
-            return EVERYTHING
-        was_regular = self.regular
-        logarithm = self.increasing(base, name="log")
-        if known is not None and known > 0:
-            self.regular = was_regular and base.lower >= 0
-        result = self.increasing(multiply(exponent, logarithm), name="exp")
-        return Range(result.lower, result.upper, base.nonzero)
-
-    def tan(self, a: Range) -> Range:
-        if a.bounded and _wave(a, arb.cos, fmpq(0)).nonzero:
-            return Range(down(a.lower.tan()), up(a.upper.tan()), a.nonzero and a.lower > -3 and a.upper < 3)
-        self.regular = False
-        return EVERYTHING
-
-    def acos(self, a: Range) -> Range:
-        self.regular &= a.lower >= -1 and a.upper <= 1
-        first, last = (min(max(end, -UNIT), UNIT) for end in (a.lower, a.upper))
-        return Range(down(last.acos()), up(first.acos()))
+    def of(self, exprs: tuple[Expr, ...], cell: Cell) -> list[Range]:
+        conditions, sides = _requirements(exprs)
+        values = _compile((*exprs, *sides), ctx.prec).run(cell)
+        known = dict(zip(sides, values[len(exprs) :], strict=True))
+        self.regular &= _is_certain(conditions, known)
+        return values[: len(exprs)]
 
 
-def _cosh(a: Range) -> Range:
-    size = magnitude(a)
-    return Range(max(UNIT, down(size.lower.cosh())), up(size.upper.cosh()))
+@lru_cache(maxsize=512)
+def _requirements(exprs: tuple[Expr, ...]) -> tuple[Statement, list[Expr]]:
+    """The conditions for being regular, and the sides of their relations."""
+    nodes = [node for node in postorder(And(*(expr >= 0 for expr in exprs))) if isinstance(node, Expr)]
+    conditions = FALSE if any(map(may_break, nodes)) else And(*(c for node in nodes for c in own_conditions(node)))
+    parts = postorder(conditions, lambda node: node.args if isinstance(node, Statement) else ())
+    return conditions, [part for part in parts if isinstance(part, Expr)]
 
 
-def _pick(a: Range, b: Range, choose: Callable[[arb, arb], arb]) -> Range:
-    return Range(choose(a.lower, b.lower), choose(a.upper, b.upper), a.nonzero and b.nonzero)
-
-
-Operation = Callable[..., Range]
-_OPERATIONS: dict[str, Operation] = {
-    **{name: partial(Ranges.increasing, name=name) for name in _INCREASING},
-    "add": lambda _, a, b: add(a, b),
-    "sub": lambda _, a, b: add(a, negate(b)),
-    "mul": lambda _, a, b: multiply(a, b),
-    "div": lambda ranges, a, b: multiply(a, ranges.invert(b)),
-    "neg": lambda _, a: negate(a),
-    "abs": lambda _, a: magnitude(a),
-    "min": lambda _, a, b: _pick(a, b, min),
-    "max": lambda _, a, b: _pick(a, b, max),
-    "if": lambda _, a, b: Range(min(a.lower, b.lower), max(a.upper, b.upper), a.nonzero and b.nonzero),
-    "sin": lambda _, a: _wave(a, arb.sin, fmpq(1, 2)),
-    "cos": lambda _, a: _wave(a, arb.cos, fmpq(0)),
-    "cosh": lambda _, a: _cosh(a),
-    "tan": Ranges.tan,
-    "acos": Ranges.acos,
-    "pi": lambda _: around(arb.pi()),
-    "e": lambda _: around(arb.const_e()),
-}
+def _is_certain(condition: Statement, known: Mapping[Expr, Range]) -> bool:
+    if condition.op in ("and", "or"):
+        return (all if condition.op == "and" else any)(_is_certain(part, known) for part in condition.args)
+    if condition.op not in ("lt", "le", "gt", "ge", "ne"):
+        return False
+    left, right = known[condition.args[0]], known[condition.args[1]]
+    if condition.op == "ne":
+        return left.nonzero if condition.args[1] is ZERO else left.upper < right.lower or left.lower > right.upper
+    ends = (left.upper, right.lower) if condition.op in ("lt", "le") else (left.lower, right.upper)
+    return bool(ORDERINGS[condition.op](*ends))
 
 
 class _Program(NamedTuple):
@@ -247,9 +256,16 @@ class _Program(NamedTuple):
 
     constants: Sequence[Range]
     inputs: Sequence[tuple[int, str]]
-    steps: Sequence[tuple[int, Operation, Sequence[int]]]
+    steps: Sequence[tuple[int, Callable[..., Range], Sequence[int]]]
     outputs: Sequence[int]
-    regular: bool
+
+    def run(self, cell: Cell) -> list[Range]:
+        values = list(self.constants)
+        for place, name in self.inputs:
+            values[place] = cell[name]
+        for place, operation, operands in self.steps:
+            values[place] = operation(*[values[operand] for operand in operands])
+        return [values[place] for place in self.outputs]
 
 
 @lru_cache(maxsize=512)
@@ -258,7 +274,7 @@ def _compile(exprs: tuple[Expr, ...], bits: int) -> _Program:
         return node.args[1:] if node.op == "if" else node.args
 
     places: dict[Expr, int] = {}
-    ranges, constants, inputs, steps = Ranges(), list[Range](), [], []
+    constants, inputs, steps = list[Range](), [], []
     for node in (node for expr in exprs for node in postorder(expr, lambda n: () if n in places else operands(n))):
         if node in places:
             continue
@@ -271,22 +287,23 @@ def _compile(exprs: tuple[Expr, ...], bits: int) -> _Program:
         elif node.variables:
             steps.append((place, _operation(node), sources))
         else:
-            value = _operation(node)(ranges, *[constants[source] for source in sources])
-        ranges.regular &= node.op not in KINKS
+            value = _operation(node)(*[constants[source] for source in sources])
         constants.append(value)
-    return _Program(constants, inputs, steps, [places[expr] for expr in exprs], ranges.regular)
+    return _Program(constants, inputs, steps, [places[expr] for expr in exprs])
 
 
-def _operation(node: Expr) -> Operation:
+def _operation(node: Expr) -> Callable[..., Range]:
+    if node.op == "if":
+        return lambda a, b: Range(min(a.lower, b.lower), max(a.upper, b.upper), a.nonzero and b.nonzero)
     if node.op == "pow":
-        return partial(Ranges.power, known=rational_value(node.args[1]))
+        return partial(power, known=rational_value(node.args[1]))
     if node.op == "mul" and node.args[0] is node.args[1]:
-        return lambda _, a, b: _whole_power(a, 2)
-    return _OPERATIONS[node.op]
+        return lambda a, b: _whole_power(a, 2)
+    return range_function(node.op, ctx.prec)
 
 
-def range_of(expr: Expr, cell: Mapping[str, Range]) -> Range:
-    return Ranges().of((expr,), cell)[0]
+def range_of(expr: Expr, cell: Cell) -> Range:
+    return _compile((expr,), ctx.prec).run(cell)[0]
 
 
 def hull(interval: Interval) -> Range:

@@ -9,7 +9,12 @@ from flint import arb, arb_series
 
 from verify.kernel.numbers.arithmetic import RING, Arithmetic, Unresolved
 from verify.kernel.numbers.balls import Balls, ball, finite, small_integer
+from verify.kernel.numbers.evaluation import unknown
 from verify.kernel.numbers.working_precision import precision
+from verify.kernel.terms.records import (
+    UNKNOWN,
+    record_of,
+)
 
 Value = Any  # an arb_series, or an arb for a constant: floor(2) and sqrt(0) are smooth, floor(x) at 2 is not
 
@@ -25,7 +30,7 @@ def _smooth(holds: bool) -> None:
         raise Unresolved("the formula may have a kink, a jump or a branch point here")
 
 
-def _sign(value: Value) -> int:
+def sign_of(value: Value) -> int:
     _smooth(_lead(value) != 0)
     return 1 if _lead(value) > 0 else -1
 
@@ -37,17 +42,17 @@ def _with_lead(series: arb_series, lead: arb) -> arb_series:
 
 def _whole_power(base: arb_series, exponent: int) -> Value:
     if exponent < 2:
-        return 1 / _nonzero(_whole_power(base, -exponent)) if exponent < 0 else base if exponent else arb(1)
+        return 1 / nonzero(_whole_power(base, -exponent)) if exponent < 0 else base if exponent else arb(1)
     half = _whole_power(base, exponent // 2)
     return half * half * base if exponent % 2 else half * half
 
 
-def _nonzero(series: arb_series) -> arb_series:
-    _sign(series)  # series division would cancel a common zero
+def nonzero(series: arb_series) -> arb_series:
+    sign_of(series)  # series division would cancel a common zero
     return series
 
 
-def _power(base: Value, exponent: Value) -> Value:
+def power(base: Value, exponent: Value) -> Value:
     whole = small_integer(exponent) if isinstance(exponent, arb) else None
     if whole is not None:
         return _whole_power(base, whole)
@@ -55,16 +60,11 @@ def _power(base: Value, exponent: Value) -> Value:
     return (exponent * base.log()).exp()
 
 
-def _sqrt(value: arb_series) -> arb_series:
-    _sign(value)
-    return value.sqrt()
+def cbrt(value: arb_series) -> arb_series:
+    return sign_of(value) * ((sign_of(value) * value).log() / 3).exp()
 
 
-def _cbrt(value: arb_series) -> arb_series:
-    return _sign(value) * ((_sign(value) * value).log() / 3).exp()
-
-
-def _antiderivative(value: arb_series, slope: arb_series) -> arb_series:
+def antiderivative(value: arb_series, slope: arb_series) -> arb_series:
     """f(value) less its constant term, from f'(value)."""
     return (value.derivative() * slope).integral()
 
@@ -78,43 +78,38 @@ def _square(value: arb_series) -> arb_series:
     return _with_lead(value * value, _BALLS.operation("pow")(value[0], arb(2)))
 
 
-def _tanh(value: arb_series) -> arb_series:
+def tanh(value: arb_series) -> arb_series:
     side = -1 if value[0] < 0 else 1  # the decaying exponential keeps the quotient tight
-    return side * 2 / _nonzero(1 + (-2 * side * value).exp())
+    return side * 2 / nonzero(1 + (-2 * side * value).exp())
 
 
-def _step(value: arb_series) -> arb:
+def step(value: arb_series) -> arb:
     _smooth(not value[0].contains_integer())
     return arb(0)
 
 
-def _max(one: Value, other: Value) -> Value:
-    return one if _sign(_lead(one) - _lead(other)) > 0 else other
+def larger(one: Value, other: Value) -> Value:
+    return one if sign_of(_lead(one) - _lead(other)) > 0 else other
 
 
-# Each needs only the terms past the constant one to be right.
-_HIGHER_TERMS: dict[str, Callable[..., Value]] = {
-    **{op: getattr(arb_series, op) for op in ("sin", "cos", "tan", "exp", "log", "erf")},
-    "div": lambda top, bottom: top / bottom,
-    "pow": _power,
-    "sqrt": _sqrt,
-    "cbrt": _cbrt,
-    "sinh": lambda u: (u.exp() - (-u).exp()) / 2,
-    "cosh": lambda u: (u.exp() + (-u).exp()) / 2,
-    "tanh": _tanh,
-    "atan": lambda u: _antiderivative(u, 1 / _nonzero(1 + _square(u))),
-    "asin": lambda u: _antiderivative(u, _inverse_root(1 - _square(u))),
-    "acos": lambda u: -_antiderivative(u, _inverse_root(1 - _square(u))),
-    "asinh": lambda u: _antiderivative(u, _inverse_root(1 + _square(u))),
-    "acosh": lambda u: _antiderivative(u, _inverse_root(_square(u) - 1)),
-    "atanh": lambda u: _antiderivative(u, 1 / _nonzero(1 - _square(u))),
-    "abs": lambda u: _sign(u) * u,
-    "sign": lambda u: arb(_sign(u)),
-    "floor": _step,
-    "ceil": _step,
-    "max": _max,
-    "min": lambda one, other: -_max(-one, -other),
-}
+def atan(u: arb_series) -> arb_series:
+    return antiderivative(u, 1 / nonzero(1 + _square(u)))
+
+
+def atanh(u: arb_series) -> arb_series:
+    return antiderivative(u, 1 / nonzero(1 - _square(u)))
+
+
+def asin(u: arb_series) -> arb_series:
+    return antiderivative(u, _inverse_root(1 - _square(u)))
+
+
+def asinh(u: arb_series) -> arb_series:
+    return antiderivative(u, _inverse_root(1 + _square(u)))
+
+
+def acosh(u: arb_series) -> arb_series:
+    return antiderivative(u, _inverse_root(_square(u) - 1))
 
 
 @dataclass(frozen=True)
@@ -150,14 +145,15 @@ class Series(Arithmetic[Any]):
 
     def operation(self, op: str) -> Callable[..., Value]:
         on_balls = _BALLS.operation(op)
-        if op in RING or op not in _HIGHER_TERMS:
+        higher_terms = record_of(op).numerics.series
+        if op in RING:
             return on_balls
 
         def on_series(*args: Value) -> Value:
             lead = on_balls(*map(_lead, args))  # checks the domain
             if all(isinstance(arg, arb) for arg in args):
                 return lead
-            result = _HIGHER_TERMS[op](*args)
+            result = unknown(f"the series of {op}") if higher_terms is UNKNOWN else higher_terms(*args)
             return lead if isinstance(result, arb) else _with_lead(result, lead)
 
         return on_series

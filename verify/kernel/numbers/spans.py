@@ -6,19 +6,28 @@ Each operation encloses the values that it takes where it is defined; none check
 from __future__ import annotations
 
 import math
-import operator
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 from flint import arb
 
 from verify.kernel.caching import cached_property
 from verify.kernel.numbers.balls import ball, hull
+from verify.kernel.numbers.ranges import Range, down, range_function, up
 from verify.kernel.numbers.working_precision import precision
+from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.records import (
+    DERIVED,
+    UNKNOWN,
+    Trend,
+    interval_domain,
+    record_of,
+)
+from verify.kernel.terms.tree import Expr, fold
 
 F = TypeVar("F", bound=Callable[..., Any])
 Signs = frozenset[int]
@@ -208,78 +217,76 @@ def from_ball(value: arb) -> Span:
     return _between(_end_of(value, -1), _end_of(value, 1))
 
 
-_PI, _E = (_between(_beyond(nearest, -1, 1), _beyond(nearest, 1, 1)) for nearest in (math.pi, math.e))
-_UNIT, _OPEN_UNIT = Span.of(-1, 1), Span(Fraction(-1), Fraction(1))
-_RIGHT_ANGLES = _PI * Span.of(Fraction(-1, 2), Fraction(1, 2))
-
-# Strictly increasing functions: the domain and the range of each.
-_INCREASING = {
-    "exp": (Span(), Span.with_signs(POSITIVE)),
-    "log": (Span.with_signs(POSITIVE), Span()),
-    "sqrt": (Span.with_signs(NONNEGATIVE), Span.with_signs(NONNEGATIVE)),
-    "asin": (_UNIT, _RIGHT_ANGLES),
-    "atan": (Span(), _RIGHT_ANGLES),
-    "sinh": (Span(), Span()),
-    "tanh": (Span(), _OPEN_UNIT),
-    "asinh": (Span(), Span()),
-    "acosh": (Span(Fraction(1), lower_open=False), Span.with_signs(NONNEGATIVE)),
-    "atanh": (_OPEN_UNIT, Span()),
-    "erf": (Span(), _OPEN_UNIT),
-}
-INCREASING = frozenset(_INCREASING)
+PI, E = (_between(_beyond(nearest, -1, 1), _beyond(nearest, 1, 1)) for nearest in (math.pi, math.e))
+_UNIT = Span.of(-1, 1)
 
 
-def _increasing(op: str, span: Span) -> Span:
-    domain, values = _INCREASING[op]
+def _of_constant(constant: Expr) -> Span:
+    return fold(constant, lambda node, args: Span.of(node.payload) if node.op == "number" else image(node.op, *args))
+
+
+@_remembered
+def _of_interval(interval: Interval) -> Span:
+    low, high = (LINE if end is None else _of_constant(end) for end in (interval.lower, interval.upper))
+    return Span(low.lower, high.upper, low.lower_open or interval.lower_open, high.upper_open or interval.upper_open)
+
+
+def _rising(function: Callable[[arb], arb], span: Span) -> Span:
     ends = []
-    for (end, is_open), outward in zip((domain & span)._ends(), (-1, 1), strict=True):
-        value, moved = (end, True) if isinstance(end, float) else _end_of(getattr(ball(end), op)(), outward)
+    for (end, is_open), outward in zip(span._ends(), (-1, 1), strict=True):
+        value, moved = (end, True) if isinstance(end, float) else _end_of(function(ball(end)), outward)
         ends.append((value, moved or is_open))
-    return values & _between(*ends)
+    return _between(*ends)
 
 
-def _wave(op: str, span: Span) -> Span:
+def _as_range(span: Span) -> Range:
+    low, high = (arb(end) if isinstance(end, float) else ball(end) for end in (span.lower, span.upper))
+    return Range(down(low), up(high), 0 not in span.signs)
+
+
+def _from_range(values: Range) -> Span:
+    span = _between(_end_of(values.lower, -1), _end_of(values.upper, 1))
+    return span & Span.with_signs(span.signs - NULL) if values.punctured else span
+
+
+def _wave(function: Callable[[arb], arb], crest: float, span: Span) -> Span:
     if not (isinstance(span.lower, Fraction) and isinstance(span.upper, Fraction)):
         return _UNIT
     low, high = ball(span.lower), ball(span.upper)
-    values = from_ball(getattr(low, op)()) | from_ball(getattr(high, op)())
-    turns = hull(low, high) / arb.pi() - (0.5 if op == "sin" else 0)
+    values = from_ball(function(low)) | from_ball(function(high))
+    turns = hull(low, high) / arb.pi() - crest
     for extreme, phase in ((1, turns), (-1, turns - 1)):
         if (phase / 2).contains_integer():
             values |= Span.of(extreme)
     return _UNIT & values
 
 
-def _floor(span: Span) -> Span:
+sin, cos = partial(_wave, arb.sin, 0.5), partial(_wave, arb.cos, 0)
+
+
+def acos(span: Span) -> Span:
+    return PI / Span.of(2) - image("asin", span)
+
+
+def cosh(span: Span) -> Span:
+    return image("sqrt", Span.of(1) + image("sinh", span) ** Span.of(2))
+
+
+def sign(span: Span) -> Span:
+    return Span.of(min(span.signs), max(span.signs))
+
+
+def floor(span: Span) -> Span:
     return (span + Span(Fraction(-1), Fraction(0), True, False)).whole()
 
 
-def _maximum(one: Span, other: Span) -> Span:
+def larger(one: Span, other: Span) -> Span:
     lows, highs = zip(one._ends(), other._ends(), strict=True)
     return _between(max(lows), max(highs, key=_as_upper))
 
 
-def _cbrt(span: Span) -> Span:
+def cbrt(span: Span) -> Span:
     return image("sign", span) * abs(span) ** Span.of(Fraction(1, 3))
-
-
-_OTHERS: dict[str, Callable[..., Span]] = {
-    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "pow", "abs")},
-    "div": operator.truediv,
-    "pi": lambda: _PI,
-    "e": lambda: _E,
-    "sin": lambda span: _wave("sin", span),
-    "cos": lambda span: _wave("cos", span),
-    "tan": lambda span: _wave("sin", span) / _wave("cos", span),
-    "acos": lambda span: _PI / Span.of(2) - image("asin", span),
-    "cosh": lambda span: image("sqrt", Span.of(1) + image("sinh", span) ** Span.of(2)),
-    "cbrt": _cbrt,
-    "sign": lambda span: Span.of(min(span.signs), max(span.signs)),
-    "floor": _floor,
-    "ceil": lambda span: -_floor(-span),
-    "max": _maximum,
-    "min": lambda one, other: -_maximum(-one, -other),
-}
 
 
 @_remembered
@@ -289,5 +296,11 @@ def image(op: str, *spans: Span) -> Span:
     >>> image("exp", Span()).signs
     frozenset({1})
     """
+    record = record_of(op)
+    function, own, values = record.numerics.ball, record.numerics.span, record.shape.image
     with precision(_BITS):
-        return _increasing(op, *spans) if op in _INCREASING else _OTHERS[op](*spans)
+        if own is not DERIVED:
+            return _of_interval(values) if own is UNKNOWN else own(*spans)
+        if record.shape.trend is Trend.RISING and function is not UNKNOWN and (domain := interval_domain(op)):
+            return _of_interval(values) & _rising(function, _of_interval(domain) & spans[0])
+        return _of_interval(values) & _from_range(range_function(op, _BITS)(*map(_as_range, spans)))

@@ -3,10 +3,17 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
+from verify.errors import InputError
 from verify.kernel.algebra.normal import is_infinite, operands
 from verify.kernel.numbers.spans import NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS_OF, Span, image
 from verify.kernel.rules.statements import asserted, conjuncts, ruled_out
+from verify.kernel.terms.building import Eq
+from verify.kernel.terms.conditions import own_conditions
 from verify.kernel.terms.derivatives import formal_derivative
+from verify.kernel.terms.records import (
+    Analytic,
+    smoothness_of,
+)
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.sorts import BINDERS, RELATIONS
 from verify.kernel.terms.tree import Expr, Statement, fold, postorder
@@ -16,7 +23,6 @@ Spans = Mapping[str, Span]
 _TAIL = 1000  # a limit lies among the terms from this one on
 _MOST_STEPS = 200
 _SHORT_ORBIT = 10
-_ENTIRE = ("variable", "add", "sub", "mul", "neg", "sin", "cos", "exp", "atan", "sinh", "cosh", "tanh", "asinh", "erf")
 
 
 class Enclosures:
@@ -118,19 +124,19 @@ class Enclosures:
         moving = (part for part in postorder(body, operands) if name in part.variables)
         if not state.is_bounded or not all(self._is_smooth(part, within) for part in moving):
             return direct
+        try:
+            slope = self.span(formal_derivative(body, name), within)
+        except InputError:
+            return direct
         middle = Span.of(Fraction(state.lower + state.upper) / 2)
-        return direct & (
-            self._direct_step(node, middle, values)
-            + self.span(formal_derivative(body, name), within) * (state - middle)
-        )
+        return direct & (self._direct_step(node, middle, values) + slope * (state - middle))
 
     def _is_smooth(self, node: Expr, values: Spans) -> bool:
-        if node.op == "div":
-            return 0 not in self.span(node.args[1], values).signs
-        if node.op == "pow" and node.args[1].op == "number" and node.args[1].payload == abs(int(node.args[1].payload)):
-            return True
-        return (
-            self.span(node.args[0], values).signs == POSITIVE
-            if node.op in ("pow", "sqrt", "log")
-            else node.op in _ENTIRE
-        )
+        if node.op == "pow":
+            is_whole = node.args[1].op == "number" and node.args[1].payload == abs(int(node.args[1].payload))
+            return is_whole or self.span(node.args[0], values).signs == POSITIVE
+        if not isinstance(smoothness := smoothness_of(node), Analytic):
+            return node.op == "variable"
+        singular = [Eq(argument, point) for argument in node.args for point in smoothness.except_at]
+        outside = [asserted(condition, true=False) for condition in own_conditions(node)]
+        return all(self._excludes(case, values) for case in singular + outside)

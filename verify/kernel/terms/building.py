@@ -15,20 +15,22 @@ UNDEFINED = apply("div", 0, 0)
 TRUE, FALSE = connect("and"), connect("or")
 
 
-def _function(op: str) -> Callable[[ExprLike], Expr]:
-    def function(argument: ExprLike) -> Expr:
-        return apply(op, argument)
+def function(op: str) -> Callable[..., Expr]:
+    """The Python spelling of an operation."""
 
-    function.__name__ = function.__qualname__ = op
-    return function
+    def applied(*arguments: ExprLike) -> Expr:
+        return apply(op, *arguments)
+
+    applied.__name__ = applied.__qualname__ = op
+    return applied
 
 
-sin, cos, tan = _function("sin"), _function("cos"), _function("tan")
-asin, acos, atan = _function("asin"), _function("acos"), _function("atan")
-sinh, cosh, tanh = _function("sinh"), _function("cosh"), _function("tanh")
-asinh, acosh, atanh = _function("asinh"), _function("acosh"), _function("atanh")
-exp, log, sqrt, cbrt, erf = _function("exp"), _function("log"), _function("sqrt"), _function("cbrt"), _function("erf")
-sign, floor, ceil = _function("sign"), _function("floor"), _function("ceil")
+sin, cos, tan = function("sin"), function("cos"), function("tan")
+asin, acos, atan = function("asin"), function("acos"), function("atan")
+sinh, cosh, tanh = function("sinh"), function("cosh"), function("tanh")
+asinh, acosh, atanh = function("asinh"), function("acosh"), function("atanh")
+exp, log, sqrt, cbrt, erf = function("exp"), function("log"), function("sqrt"), function("cbrt"), function("erf")
+sign, floor, ceil = function("sign"), function("floor"), function("ceil")
 
 
 def total(terms: Iterable[ExprLike]) -> Expr:

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from verify.errors import InputError
-from verify.kernel.terms.building import And, Eq, Implies, Ne, Not, Or, cos, floor, oo
-from verify.kernel.terms.rationals import rational_value
+from verify.kernel.terms.building import And, Implies, Not, Or, oo
+from verify.kernel.terms.records import (
+    record_of,
+)
 from verify.kernel.terms.rewriting import plain
-from verify.kernel.terms.sorts import BINDERS, CONNECTIVES
-from verify.kernel.terms.tree import Expr, Node, Statement, postorder
+from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
+from verify.kernel.terms.tree import Node, Statement, postorder
 
 
 def side_conditions(root: Node) -> list[Statement]:
     """Statements that together say "this is defined". Each is itself defined where the earlier ones hold.
 
-    A power ``a^b`` is defined for a > 0, for a = 0 with b >= 0 (0^0 is 1), and for a < 0 with b a whole number.
     A condition on the body of an iteration, sum, integral or limit has no such form, and is refused.
 
     >>> from verify.formula import parse
@@ -35,22 +36,8 @@ def always_evaluated(node: Node) -> tuple[Node, ...]:
 def own_conditions(node: Node) -> Iterator[Statement]:
     args = node.args
     match node.op:
-        case "div" if not rational_value(args[1]):
-            yield Ne(args[1], 0)
-        case "sqrt":
-            yield args[0] >= 0
-        case "log":
-            yield args[0] > 0
-        case "tan":
-            yield Ne(cos(args[0]), 0)
-        case "asin" | "acos":
-            yield from (args[0] >= -1, args[0] <= 1)
-        case "acosh":
-            yield args[0] >= 1
-        case "atanh":
-            yield from (args[0] > -1, args[0] < 1)
-        case "pow":
-            yield from _power_conditions(*args)
+        case "number" | "variable" | "bound" | "enclosed" | "named" | "not":
+            return
         case "if":
             yield from _guarded(args[0], side_conditions(args[1]))
             yield from _guarded(Not(args[0]), side_conditions(args[2]))
@@ -62,20 +49,9 @@ def own_conditions(node: Node) -> Iterator[Statement]:
             raise InputError(f"where {node} is defined cannot be read from its form; it needs an argument")
         case "infinity":
             raise InputError(f"{oo} is not a real number")
+        case op if op not in RELATIONS:
+            yield from record_of(op).domain.conditions(*args)
 
 
 def _guarded(guard: Statement, conditions: list[Statement]) -> Iterator[Statement]:
     return (Implies(guard, condition) for condition in conditions)
-
-
-def _power_conditions(base: Expr, exponent: Expr) -> Iterator[Statement]:
-    known_base, known = rational_value(base), rational_value(exponent)
-    if base.op in ("e", "pi") or (known_base is not None and known_base > 0):
-        return
-    if known is None:
-        whole = Eq(floor(exponent), exponent)
-        yield Or(base > 0, And(base >= 0, exponent >= 0), And(whole, Or(exponent >= 0, Ne(base, 0))))
-    elif known.denominator != 1:
-        yield base >= 0 if known > 0 else base > 0
-    elif known < 0:
-        yield Ne(base, 0)

@@ -61,3 +61,4 @@ class Interval:
 
 
 REALS, INTEGERS = Interval(None, None), Interval(None, None, integer=True)
+NONNEGATIVES, POSITIVES = Interval(number(0), None), Interval(number(0), None, lower_open=True)

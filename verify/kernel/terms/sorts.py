@@ -29,15 +29,14 @@ RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
 CONNECTIVES = ("and", "or", "not", "implies")
 BINDERS = ("iterate", "sum", "integral", "limit")  # args[0] is the body, and the others are outside the scope
 
+# The grammar. Each function is added with its record.
 SIGNATURES: dict[str, Signature] = {
     **dict.fromkeys(("number", "variable", "bound", "enclosed", "infinity", "pi", "e"), CONSTANT),
-    **dict.fromkeys(("add", "sub", "mul", "div", "pow", "min", "max"), BINARY),
-    **dict.fromkeys(("neg", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh"), UNARY),
-    **dict.fromkeys(("acosh", "atanh", "exp", "log", "sqrt", "cbrt", "erf", "abs", "sign", "floor", "ceil"), UNARY),
+    **dict.fromkeys(("add", "sub", "mul", "div", "pow"), BINARY),
     **dict.fromkeys(("iterate", "sum", "integral"), Signature((REAL,) * 3, REAL)),
     **dict.fromkeys(RELATIONS, Signature((REAL, REAL), TRUTH)),
     **dict.fromkeys(("and", "or"), Signature((), TRUTH, more=TRUTH)),
-    "limit": UNARY,
+    **dict.fromkeys(("neg", "limit"), UNARY),
     "named": Signature((REAL,), REAL, more=REAL),
     "if": Signature((TRUTH, REAL, REAL), REAL),
     "not": Signature((TRUTH,), TRUTH),

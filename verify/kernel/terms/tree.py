@@ -21,11 +21,6 @@ from weakref import WeakValueDictionary
 from verify.errors import InputError
 from verify.kernel.terms.sorts import BINDERS, Sort, require_sorts
 
-UNARY_FUNCTIONS = (
-    *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"),
-    *("exp", "log", "sqrt", "cbrt", "erf", "abs", "sign", "floor", "ceil"),
-)
-
 _interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 INTERNING = threading.RLock()  # two threads must not both make the same object
 

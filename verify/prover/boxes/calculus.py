@@ -27,6 +27,11 @@ from verify.kernel.rules.boxes.calculus_rules import concave, increasing, monoto
 from verify.kernel.rules.boxes.case_rules import change, split
 from verify.kernel.rules.boxes.numeric_rules import end_of
 from verify.kernel.rules.goals import Goal, opposite, replaced
+from verify.kernel.terms.records import (
+    UNKNOWN,
+    is_call,
+    record_of,
+)
 from verify.prover.boxes.algebra import signed_sides, summands
 from verify.prover.boxes.engine import Attempts, Search, size
 from verify.prover.boxes.guesses import zeros
@@ -125,7 +130,8 @@ def _wider(interval: Interval) -> list[Interval]:
 
 
 def periodic(search: Search, goal: Goal, depth: int) -> Attempts:
-    nodes = [node for expr, _ in goal.literals for node in postorder(expr) if node.op in ("sin", "cos", "tan")]
+    calls = (node for expr, _ in goal.literals for node in postorder(expr) if is_call(node.op))
+    nodes = [node for node in calls if record_of(node.op).shape.period is not UNKNOWN]
     for name, interval in goal.domains:
         slopes = (simplify(formal_derivative(node.args[0], name)) for node in nodes if name in node.variables)
         rates = [slope for slope in slopes if not slope.variables and slope is not ZERO]

@@ -24,6 +24,10 @@ from verify.kernel.rules.boxes.case_rules import (
 )
 from verify.kernel.rules.boxes.numeric_rules import enclosing_cell, end_of
 from verify.kernel.rules.goals import Goal, Literal, opposite
+from verify.kernel.terms.records import (
+    Rounding,
+    smoothness_of,
+)
 from verify.prover.boxes.engine import Attempts, Search, Step, Stuck, size
 from verify.prover.boxes.guesses import solutions
 from verify.prover.boxes.integers import is_short, one_by_one
@@ -40,9 +44,9 @@ def without_kinks(search: Search, goal: Goal, depth: int) -> Step:
             return Subdivision(search, goal).run(cells=12 * 4**depth, finest=12)
     node = first_kink(goal)
     assert node is not None
-    if node.op not in ("floor", "ceil"):
+    if not isinstance(rounding := smoothness_of(node), Rounding):
         return search.by(cases, goal, depth, value=node)
-    for step in _roundings(search, goal, depth, node.args[0] if node.op == "floor" else -node.args[0]):
+    for step in _roundings(search, goal, depth, node.args[0] if rounding.side > 0 else -node.args[0]):
         if step is not None:
             return step
     raise Stuck(goal, f"{node} takes too many values")

@@ -14,27 +14,11 @@ from verify.formula import ONE, ZERO, Expr, number, postorder
 from verify.kernel.algebra import coefficients, factor, simplify
 from verify.kernel.numbers.ranges import fraction_of
 from verify.kernel.rules.goals import Box
+from verify.kernel.terms.records import (
+    OPERATIONS,
+    UNKNOWN,
+)
 from verify.prover.boxes.points import simplest_between, value_at
-
-_INVERSES: dict[str, Callable[[Expr], Expr]] = {
-    "exp": f.log,
-    "log": f.exp,
-    "sqrt": lambda v: v**2,
-    "cbrt": lambda v: v**3,
-    "neg": lambda v: -v,
-    "sin": f.asin,
-    "cos": f.acos,
-    "tan": f.atan,
-    "asin": f.sin,
-    "acos": f.cos,
-    "atan": f.tan,
-    "sinh": f.asinh,
-    "cosh": f.acosh,
-    "tanh": f.atanh,
-    "asinh": f.sinh,
-    "acosh": f.cosh,
-    "atanh": f.tanh,
-}
 
 Shape = tuple[Callable[[arb], arb], Callable[[Expr], Expr]]  # a map that may make a point rational, and its inverse
 
@@ -74,8 +58,9 @@ def solutions(expr: Expr, name: str, target: Expr = ZERO) -> Iterator[Expr]:
         yield target
         return
     inside = [arg for arg in expr.args if name in arg.variables]
-    if len(inside) == 1 and expr.op in _INVERSES:
-        yield from solutions(inside[0], name, _INVERSES[expr.op](target))
+    inverse = OPERATIONS[expr.op].laws.inverse if expr.op in OPERATIONS else UNKNOWN
+    if len(inside) == 1 and inverse is not UNKNOWN:
+        yield from solutions(inside[0], name, inverse(target)[0])
     elif len(inside) == 1 and expr.op in ("add", "sub", "mul", "div", "pow"):
         (a, b), first = expr.args, inside[0] is expr.args[0]
         other = b if first else a

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import combinations, islice
 
 from verify.formula import (
-    UNARY_FUNCTIONS,
     Expr,
     Rational,
     formal_derivative,
@@ -19,6 +18,9 @@ from verify.kernel.algebra import as_polynomials, simplify
 from verify.kernel.rules.boxes.algebra_rules import rewrite
 from verify.kernel.rules.boxes.case_rules import change, through
 from verify.kernel.rules.goals import Goal, replaced
+from verify.kernel.terms.records import (
+    is_call,
+)
 from verify.prover.boxes.algebra import idle_variables, is_rational, root_degree, simplified
 from verify.prover.boxes.calculus import vanishes
 from verify.prover.boxes.engine import Attempts, Search, Step, size, weight
@@ -69,7 +71,8 @@ def as_composite(search: Search, goal: Goal, depth: int) -> Attempts:
 
 def _composites(goal: Goal) -> list[tuple[str, Expr, list[Expr]]]:
     exprs, found = [expr for expr, _ in goal.literals], []
-    arguments = (node.args[0] for expr in exprs for node in postorder(expr) if node.op in (*UNARY_FUNCTIONS, "pow"))
+    calls = (node for expr in exprs for node in postorder(expr) if node.op == "pow" or is_call(node.op))
+    arguments = (node.args[0 if node.op == "pow" else -1] for node in calls)
     inner = [u for u in dict.fromkeys(arguments) if u.variables and size(u) > 2]
     for inverse in sorted(inner, key=size, reverse=True)[:4]:
         name = min(inverse.variables)
@@ -86,7 +89,7 @@ def _composites(goal: Goal) -> list[tuple[str, Expr, list[Expr]]]:
 def with_a_free_argument(search: Search, goal: Goal, depth: int) -> Attempts:
     """Let an inner formula range freely, in place of a variable that occurs nowhere else."""
     expr = goal.literal.expr
-    for inverse in dict.fromkeys(node.args[0] for node in postorder(expr) if node.op in UNARY_FUNCTIONS):
+    for inverse in dict.fromkeys(node.args[-1] for node in postorder(expr) if is_call(node.op)):
         outer = replaced(expr, inverse, _NEW) if len(inverse.variables) > 1 else expr
         if (gone := inverse.variables - outer.variables) and gone != inverse.variables:
             part = substitute(outer, {_NEW.payload: variable(min(gone))})

@@ -19,9 +19,11 @@ from verify.formula import (
     side_conditions,
     substitute,
 )
-from verify.kernel.numbers.ranges import KINKS
 from verify.kernel.rules.goals import Box, Claim, claim_of, require
 from verify.kernel.rules.statement_rules import written_out
+from verify.kernel.terms.records import (
+    may_break,
+)
 from verify.prover.outcome import Root
 
 
@@ -44,7 +46,7 @@ def failure_at(
     # The function is differentiable and changes sign, so it has a zero, and only one.
     name, function, ends = root.variable, root.function, (root.lower, root.upper)
     require(function.variables == {name} and not box[name].integer, "the root's equation has the wrong variable")
-    require(not any(node.op in KINKS for node in postorder(function)), "the root's equation is not smooth")
+    require(not any(map(may_break, postorder(function))), "the root's equation is not smooth")
     first, last = (substitute(function, {name: end}) for end in ends)
     isolated = [*(_inside(end, name, box) for end in ends), root.lower < root.upper, first * last < 0]
     whole = And(*inside, *isolated, Ne(formal_derivative(function, name), 0), Implies(Eq(function, 0), fails))

@@ -10,7 +10,13 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, ball, evaluate, hull
-from verify.formula import Expr, fold, rational_value, substitute, variable
+from verify.arithmetic.images import bounded_image
+from verify.formula import Expr, fold, oo, rational_value, substitute, variable
+from verify.kernel.terms.records import (
+    EVERYWHERE,
+    UNKNOWN,
+    record_of,
+)
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional.ridges import along
 
@@ -81,6 +87,8 @@ class _Near:
                 return self._bounded("exp", _Scaled(logarithm.order + last.order, logarithm.factor * last.factor))
             case "log":
                 return self._log(first)
+        if len(args) > 1:
+            return _Scaled(Fraction(0), operation(*map(self.values, args)))
         return self._bounded(node.op, first)
 
     def _log(self, part: _Scaled) -> _Scaled:
@@ -96,10 +104,10 @@ class _Near:
         operation, zero = _BALLS.operation(op), Fraction(0)
         if part.order >= 0:
             return _Scaled(zero, operation(self.values(part)))
-        if op in ("sin", "cos"):
-            return _Scaled(zero, arb(0, 1))
-        side = (part.factor > 0) - (part.factor < 0)
-        limits = {"atan": side * arb.pi() / 2, "tanh": arb(side), "erf": arb(side), "exp": arb(0)}
-        if not side or op not in limits or (op == "exp" and side > 0):
-            raise Unresolved("possibly unbounded")
-        return _Scaled(zero, hull(operation(part.factor * self._width ** ball(part.order)), limits[op]))
+        record, side = record_of(op), (part.factor > 0) - (part.factor < 0)
+        limit = record.shape.limits[side > 0]
+        if record.domain is not EVERYWHERE:
+            raise Unresolved("possibly undefined")
+        if not side or record.shape.trend is UNKNOWN or limit is UNKNOWN or limit is oo or limit is -oo:
+            return _Scaled(zero, bounded_image(op))
+        return _Scaled(zero, hull(operation(part.factor * self._width ** ball(part.order)), evaluate(limit, _BALLS)))

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
+from typing import Any
 
 from flint import arb, fmpq, fmpq_mpoly
 
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hull, precision
+from verify.arithmetic.images import image_signs
 from verify.formula import Expr, fold, rational_value, to_fmpq
+from verify.kernel import algebra as exact
 from verify.kernel.caching import cached_property
+from verify.kernel.terms.records import (
+    OPERATIONS,
+    UNKNOWN,
+    Pieces,
+    Trend,
+    record_of,
+)
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Polytope, RationalPoint, Simplex
 from verify.relu.regional.endpoints import range_beside_an_end
@@ -20,7 +30,6 @@ BITS = 128
 LARGEST = 10**100
 _SMALLEST = fmpq(1, 10**300)
 _BALLS = Balls(BITS)
-_NOT_MONOTONE = ("sin", "cos", "tan", "cosh")
 _MOST_EXPANDED_POWER = 64
 
 
@@ -120,6 +129,11 @@ def _above(value: arb) -> fmpq:
     return fmpq(0) if value.is_zero() else 2 * _SMALLEST if value < _SMALLEST else value.upper().fmpq()
 
 
+def _on_its_stair(value: fmpq) -> arb:
+    """The whole number itself, or else the middle between the two around it, which rounding cannot move off."""
+    return arb(value.floor() + value.ceil()) / 2
+
+
 def _size(polynomial: fmpq_mpoly) -> fmpq:
     return sum(map(abs, polynomial.coeffs()), fmpq(0))
 
@@ -133,9 +147,21 @@ def _is_nonnegative(formula: Expr) -> bool:
             return args[0] or (node.args[1].op == "number" and node.args[1].payload % 2 == 0)
         if node.op in ("add", "mul", "div"):
             return all(args) or (node.op == "mul" and node.args[0] is node.args[1])
-        return node.payload >= 0 if node.op == "number" else node.op in ("abs", "sqrt", "exp", "pi", "e")
+        return node.payload >= 0 if node.op == "number" else node.op in OPERATIONS and -1 not in image_signs(node.op)
 
     return fold(formula, combine)
+
+
+@cache
+def _kink(op: str) -> tuple[Expr, Expr, fmpq]:
+    """A function in pieces as mean + slope * |edge|, in its placeholders."""
+    record = record_of(op)
+    assert isinstance(record.smoothness, Pieces)
+    switch = record.smoothness.switch(*record.placeholders)
+    slope = exact.rational_value((switch.above - switch.below) / (2 * switch.edge))
+    if slope is None or not record.is_continuous:
+        raise Unresolved(f"the pieces of {op} do not meet in a plain kink")
+    return exact.simplify((switch.above + switch.below) / 2), switch.edge, to_fmpq(slope)
 
 
 class _Algebra:
@@ -186,15 +212,27 @@ class _Algebra:
                 return self.divide(*args)
             case "pow":
                 return self.power(node, *args)
-            case "abs":
-                return self.magnitude(args[0])
-            case "min" | "max":
-                gap = self.magnitude(self.add(args[0], args[1], -1))
-                doubled = self.add(self.add(args[0], args[1]), gap, 1 if node.op == "max" else -1)
-                return self.multiply(doubled, self.constant(fmpq(1, 2)))
-            case "sign" | "floor" | "ceil":
-                return self.step(node.op, args[0])
-        return self.function(node.op, args[0], nonnegative=_is_nonnegative(node.args[0]))
+        record = record_of(node.op)
+        if record.shape.trend is Trend.STAIRS:
+            return self.step(node.op, args[0])
+        if isinstance(record.smoothness, Pieces):
+            return self.pieces(node, args)
+        if any(parameter.variables for parameter in node.args[:-1]):
+            raise Unresolved(f"{node.op} with a parameter that varies")
+        parameters = [evaluate(parameter, _BALLS) for parameter in node.args[:-1]]
+        return self.function(node.op, args[-1], before=parameters, nonnegative=_is_nonnegative(node.args[-1]))
+
+    def pieces(self, node: Expr, args: list[TaylorModel]) -> TaylorModel:
+        """A kink between two pieces that differ by a multiple of its edge, as those of abs, min and max do."""
+        record = record_of(node.op)
+        models = dict(zip(record.placeholders, args, strict=True))
+        mean, edge, slope = _kink(node.op)
+        mean_model, edge_model = (
+            fold(part, lambda inner, parts: models[inner] if inner in models else self._apply(inner, parts))
+            for part in (mean, edge)
+        )
+        size = self.magnitude(edge_model)
+        return self.add(mean_model, self.model(size.polynomial * slope, size.error * abs(slope)))
 
     def add(self, left: TaylorModel, right: TaylorModel, sign: int = 1) -> TaylorModel:
         return self.model(left.polynomial + sign * right.polynomial, left.error + right.error)
@@ -216,7 +254,7 @@ class _Algebra:
     def divide(self, top: TaylorModel, bottom: TaylorModel) -> TaylorModel:
         if bottom.degree == 0 and not bottom.error and not bottom.polynomial.is_zero():
             return self.multiply(top, self.constant(1 / bottom.polynomial.coeffs()[0]))
-        return self.multiply(top, self.function("pow", bottom, arb(-1)))
+        return self.multiply(top, self.function("pow", bottom, after=[arb(-1)]))
 
     def power(self, node: Expr, base: TaylorModel, exponent: TaylorModel) -> TaylorModel:
         rational = rational_value(node.args[1])
@@ -224,7 +262,9 @@ class _Algebra:
             return reduce(self.multiply, [base] * int(rational), self.constant(1))
         if node.args[1].variables:
             return self.function("exp", self.multiply(exponent, self.function("log", base)))
-        return self.function("pow", base, evaluate(node.args[1], _BALLS), nonnegative=_is_nonnegative(node.args[0]))
+        return self.function(
+            "pow", base, after=[evaluate(node.args[1], _BALLS)], nonnegative=_is_nonnegative(node.args[0])
+        )
 
     def magnitude(self, value: TaylorModel) -> TaylorModel:
         low, high = value.bounds(self.region)
@@ -238,29 +278,43 @@ class _Algebra:
             # A polynomial that is not constant reaches its bounds only on a set of measure zero.
             inward = min(high - low, fmpq(1)) / 2
             low, high = low + inward * (low.q == 1), high - inward * (high.q == 1)
-        exact = {"floor": fmpq.floor, "ceil": fmpq.ceil, "sign": lambda end: (end > 0) - (end < 0)}[op]
-        return self.between(arb(exact(low)), arb(exact(high)))
+        return self.between(*(_BALLS.operation(op)(_on_its_stair(end)) for end in (low, high)))
 
-    def function(self, op: str, value: TaylorModel, *parameters: arb, nonnegative: bool = False) -> TaylorModel:
-        """The better of the function's Taylor expansion and its bare range, which needs no smoothness."""
+    def function(
+        self,
+        op: str,
+        value: TaylorModel,
+        *,
+        before: Sequence[arb] = (),
+        after: Sequence[arb] = (),
+        nonnegative: bool = False,
+    ) -> TaylorModel:
+        """The better of the function's Taylor expansion and its bare range, which needs no smoothness.
+
+        Its other arguments, before and after this one, are constants.
+        """
         low, high = value.bounds(self.region)
         low = max(low, fmpq(0)) if nonnegative else low
         on_balls, span = _BALLS.operation(op), hull(arb(low), arb(high))
-        is_monotone = op not in _NOT_MONOTONE and (op != "pow" or low >= 0 or high <= 0)
-        flat = self.between(*(on_balls(x, *parameters) for x in ([arb(low), arb(high)] if is_monotone else [span])))
+        is_monotone = (low >= 0 or high <= 0) if op == "pow" else record_of(op).shape.trend is not UNKNOWN
+        flat = self.between(*(on_balls(*before, x, *after) for x in ([arb(low), arb(high)] if is_monotone else [span])))
         if value.degree == 0 or low == high:
             return flat
+        series = Series(BITS, self.order + 1).operation(op)
         try:
-            return min(self._expansion(op, value, parameters, low, high), flat, key=lambda model: model.error)
+            return min(
+                self._expansion(lambda u: series(*before, u, *after), value, low, high),
+                flat,
+                key=lambda model: model.error,
+            )
         except (Undefined, Unresolved):
             return flat
 
-    def _expansion(self, op: str, value: TaylorModel, parameters: Sequence[arb], low: fmpq, high: fmpq) -> TaylorModel:
+    def _expansion(self, function: Callable[[Any], Any], value: TaylorModel, low: fmpq, high: fmpq) -> TaylorModel:
         middle, radius = (low + high) / 2, (high - low) / 2
         taylor = Series(BITS, self.order + 1)
         at_middle, anywhere = (
-            taylor.finish(taylor.operation(op)(taylor.variable(centre), *parameters))
-            for centre in (arb(middle), hull(arb(low), arb(high)))
+            taylor.finish(function(taylor.variable(centre))) for centre in (arb(middle), hull(arb(low), arb(high)))
         )
         # In powers of (value - middle)/radius, so that the coefficients are as large as their terms.
         unit = self.model((value.polynomial - middle) / radius, value.error / radius)

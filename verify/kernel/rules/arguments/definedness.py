@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from verify.errors import InputError
 from verify.kernel.algebra.normal import MAX_UNROLLED, is_infinite, operands, stepped
 from verify.kernel.numbers.arithmetic import Undefined, Unresolved
 from verify.kernel.rules.linear.laws import continued, same_body, steps_between
@@ -15,6 +16,14 @@ from verify.kernel.terms.building import TRUE, And, Ne, Not, Or, between
 from verify.kernel.terms.conditions import side_conditions
 from verify.kernel.terms.derivatives import formal_derivative
 from verify.kernel.terms.domains import INTEGERS
+from verify.kernel.terms.records import (
+    EVERYWHERE,
+    OPERATIONS,
+    UNKNOWN,
+    Pieces,
+    interval_domain,
+    smoothness_of,
+)
 from verify.kernel.terms.rewriting import body_at, opened, substitute
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import Expr, Node, Statement, postorder, variable
@@ -22,20 +31,13 @@ from verify.kernel.terms.tree import Expr, Node, Statement, postorder, variable
 if TYPE_CHECKING:
     from verify.kernel.rules.arguments.context import Context
 
-_PARTIAL = ("div", "sqrt", "log", "tan", "asin", "acos", "acosh", "atanh", "pow")
-_JUMPS = ("sign", "floor", "ceil", "if")
-_KEEP_BOUNDED = (
-    *("add", "sub", "mul", "neg", "abs", "min", "max", "floor", "ceil", "sign"),
-    *("sqrt", "cbrt", "exp", "sin", "cos", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "erf"),
-)
-
 
 def require_defined(context: Context, root: Node) -> None:
     known = set(context.branch.terms)
     for node in postorder(root, lambda node: () if node in known or node.op in CONNECTIVES else operands(node)):
         if node in known:
             continue
-        if node.op in _PARTIAL:
+        if node.op in OPERATIONS and OPERATIONS[node.op].domain is not EVERYWHERE:
             _require_domain(context, node)
         elif node.op in CONNECTIVES:
             inner = context
@@ -118,7 +120,7 @@ def _require_bounded(context: Context, formula: Expr, name: str) -> None:
             inner = _closure(context, asserted(formula.args[0], true=true), name)
             inner.define(piece)
             _require_bounded(inner, piece, name)
-    elif formula.op in _KEEP_BOUNDED:
+    elif _keeps_bounded(formula):
         for arg in formula.args:
             _require_bounded(context, arg, name)
     elif formula.op == "div":
@@ -129,6 +131,12 @@ def _require_bounded(context: Context, formula: Expr, name: str) -> None:
         context.confirm(formula.args[1] >= 0)
     else:
         raise Unproved(f"{formula} may be unbounded")
+
+
+def _keeps_bounded(node: Expr) -> bool:
+    """Whether it is bounded if its arguments are: its domain is closed, and it is continuous there or in pieces."""
+    domain = None if smoothness_of(node) in (None, UNKNOWN) else interval_domain(node.op)
+    return domain is not None and (domain.lower_open, domain.upper_open) == (domain.lower is None, domain.upper is None)
 
 
 def _closure(context: Context, condition: Statement, name: str) -> Context:
@@ -151,7 +159,7 @@ def _has_jump(formula: Expr, names: frozenset[str], *, in_binder: bool = False) 
     for node in postorder(formula, lambda node: operands(node) if node.variables & names else ()):
         if node.variables.isdisjoint(names):
             continue
-        if node.op in (*_JUMPS, "integral", "limit"):
+        if node.op in ("if", "integral", "limit") or (node.op in OPERATIONS and not OPERATIONS[node.op].is_continuous):
             return True
         if in_binder and node.op == "pow" and node.args[1].variables & names:
             base = node.args[0]
@@ -183,8 +191,11 @@ def derivative(context: Context, formula: Expr, name: str) -> Expr:
     for node in postorder(formula, operands):
         if name in node.variables and node.op in BINDERS:
             raise Unproved(f"cannot differentiate {node}")
-        if name in node.variables and node.op in ("abs", "min", "max"):
-            context.confirm(Ne(node.args[0], 0 if node.op == "abs" else node.args[1]))
-    slope = formal_derivative(formula, name)
+        if name in node.variables and isinstance(pieces := smoothness_of(node), Pieces):
+            context.confirm(Ne(*pieces.switch(*node.args)[:2]))
+    try:
+        slope = formal_derivative(formula, name)
+    except InputError as failure:
+        raise Unproved(str(failure)) from None
     context.define(slope)
     return slope

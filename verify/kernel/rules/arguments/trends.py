@@ -1,7 +1,9 @@
 """Where a sequence tends, as far as its form shows."""
 
+from verify.kernel.numbers.balls import vanishes_at_zero
 from verify.kernel.rules.arguments.context import Context
-from verify.kernel.terms.building import Eq
+from verify.kernel.terms.building import ZERO, Eq, oo
+from verify.kernel.terms.records import OPERATIONS, record_of
 from verify.kernel.terms.tree import Expr
 
 
@@ -11,8 +13,8 @@ def trend_of(context: Context, formula: Expr, name: str) -> int | None:
         return 0 if context.can_show(Eq(formula, 0)) else None
     if formula.op == "variable":
         return 1
-    if formula.op in _OF_ONE:
-        return _OF_ONE[formula.op].get(trend_of(context, formula.args[0], name))
+    if formula.op in OPERATIONS and len(formula.args) == 1:
+        return _through(formula.op, trend_of(context, formula.args[0], name))
     if formula.op not in ("add", "sub", "mul", "div", "pow"):
         return None
     left, right = formula.args
@@ -31,15 +33,13 @@ def trend_of(context: Context, formula: Expr, name: str) -> int | None:
     return 0 if formula.op == "div" and second and not first else None
 
 
-_OF_ONE: dict[str, dict[int | None, int]] = {
-    "neg": {-1: 1, 0: 0, 1: -1},
-    "abs": {-1: 1, 0: 0, 1: 1},
-    "sqrt": {0: 0, 1: 1},
-    "exp": {-1: 0, 1: 1},
-    "log": {1: 1},
-    "floor": {-1: -1, 1: 1},
-    "ceil": {-1: -1, 1: 1},
-}
+def _through(op: str, trend: int | None) -> int | None:
+    """The trend of a function of a sequence."""
+    record = record_of(op)
+    if not trend:
+        return 0 if trend == 0 and record.is_continuous and vanishes_at_zero(op) else None
+    limit = record.shape.limits[trend > 0]
+    return 0 if limit is ZERO else 1 if limit is oo else -1 if limit is -oo else None
 
 
 def _with_constant(context: Context, op: str, trend: int | None, constant: Expr) -> int | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.kernel.algebra.questions import is_zero
-from verify.kernel.numbers.ranges import KINKS
 from verify.kernel.rules.boxes.numeric_rules import end_of, require_constant, require_constant_ends, with_end
 from verify.kernel.rules.goals import (
     Box,
@@ -22,6 +21,9 @@ from verify.kernel.rules.goals import (
 from verify.kernel.terms.building import ZERO
 from verify.kernel.terms.derivatives import formal_derivative
 from verify.kernel.terms.domains import REALS, Interval
+from verify.kernel.terms.records import (
+    may_break,
+)
 from verify.kernel.terms.rewriting import fresh_name, substitute
 from verify.kernel.terms.tree import Expr, postorder, variable
 
@@ -29,7 +31,7 @@ from verify.kernel.terms.tree import Expr, postorder, variable
 def _continuous(expr: Expr, name: str, box: Box) -> list[Goal]:
     """A formula with no kinks is continuous wherever it is defined, except at 0^0 with a moving exponent."""
     nodes = [node for node in postorder(expr) if name in node.variables]
-    require(not any(node.op in KINKS for node in nodes), "the formula has a kink or a jump")
+    require(not any(map(may_break, nodes)), "the formula has a kink or a jump")
     powers = [node.args for node in nodes if node.op == "pow" and name in node.args[1].variables]
     return defined([expr], box) + [goal_of([Literal(part, True) for part in parts], box) for parts in powers]
 

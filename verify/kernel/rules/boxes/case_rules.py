@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from verify.kernel.algebra.questions import is_zero
-from verify.kernel.numbers.ranges import KINKS
 from verify.kernel.rules.boxes.numeric_rules import end_of, require_constant, require_constant_ends, with_end
 from verify.kernel.rules.goals import (
     Box,
@@ -22,6 +21,11 @@ from verify.kernel.rules.goals import (
 )
 from verify.kernel.terms.building import ONE, ZERO, Eq
 from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.records import (
+    Pieces,
+    Rounding,
+    smoothness_of,
+)
 from verify.kernel.terms.rewriting import fresh_name, substitute
 from verify.kernel.terms.tree import Expr, Statement, number, postorder, variable
 from verify.limits import REPETITIONS
@@ -74,9 +78,9 @@ def residues(goal: Goal, *, name: str, count: int) -> list[Goal]:
 
 
 def first_kink(goal: Goal) -> Expr | None:
-    """The first abs, min, max, sign, floor, ceil or choice that is evaluated wherever its literal is."""
+    """The first choice, rounding or function in pieces that is evaluated wherever its literal is."""
     nodes = (node for expr, _ in goal.literals for node in postorder(expr, lambda n: () if n.op == "if" else n.args))
-    return next((node for node in nodes if node.op in KINKS), None)
+    return next((n for n in nodes if n.op == "if" or isinstance(smoothness_of(n), Pieces | Rounding)), None)
 
 
 def _replaced(goal: Goal, old: Expr, new: Expr) -> list[Literal]:
@@ -93,23 +97,25 @@ def _in_cases(goal: Goal, node: Expr, pieces: Sequence[tuple[Statement, Expr]]) 
 
 def cases(goal: Goal, *, value: Expr) -> list[Goal]:
     """Replace the first kink by each of its smooth pieces, under that piece's condition."""
-    require(value is first_kink(goal) and value.op not in ("floor", "ceil"), "that is not the first kink")
-    u, v = value.args[0], value.args[-1]
+    require(value is first_kink(goal), "that is not the first kink")
     if value.op == "if":
-        return _in_cases(goal, value, [(u, value.args[1]), (~u, v)])
-    if value.op == "sign":
-        return _in_cases(goal, value, [(u > 0, ONE), (u < 0, -ONE), (Eq(u, 0), ZERO)])
-    if value.op == "abs":
-        return _in_cases(goal, value, [(u >= 0, u), (u < 0, -u)])
-    return _in_cases(goal, value, [(u >= v, u), (u < v, v)] if value.op == "max" else [(u <= v, u), (u > v, v)])
+        return _in_cases(goal, value, [(value.args[0], value.args[1]), (~value.args[0], value.args[2])])
+    if not isinstance(pieces := smoothness_of(value), Pieces):
+        raise Rejected("the first kink is a rounding")
+    u, v, below, at, above = pieces.switch(*value.args)
+    if at is above:
+        return _in_cases(goal, value, [(u >= v, above), (u < v, below)])
+    if at is below:
+        return _in_cases(goal, value, [(u <= v, below), (u > v, above)])
+    return _in_cases(goal, value, [(u > v, above), (u < v, below), (Eq(u, v), at)])
 
 
-def _rounding(goal: Goal) -> tuple[Expr, Expr]:
-    """The first kink, and u such that it is floor(u) or -floor(u)."""
+def _rounding(goal: Goal) -> tuple[Expr, Expr, bool]:
+    """The first kink, u such that it is floor(u) or -floor(u), and whether it is the former."""
     node = first_kink(goal)
-    if node is None or node.op not in ("floor", "ceil"):
+    if node is None or not isinstance(rounding := smoothness_of(node), Rounding):
         raise Rejected("the first kink is not a rounding")
-    return node, node.args[0] if node.op == "floor" else -node.args[0]
+    return node, node.args[0] if rounding.side > 0 else -node.args[0], rounding.side > 0
 
 
 def is_whole(expr: Expr, box: Box) -> bool:
@@ -124,21 +130,21 @@ def is_whole(expr: Expr, box: Box) -> bool:
 
 def steps(goal: Goal, *, value: Expr, count: int) -> list[Goal]:
     """A floor takes one of ``count`` whole values, from ``value`` upwards."""
-    node, u = _rounding(goal)
+    node, u, is_floor = _rounding(goal)
     require(is_whole(value, goal.box), "a floor is a whole number")
     levels = [value + k if k else value for k in range(count + 1)]
-    pieces = [((a <= u) & (u < b), a if node.op == "floor" else -a) for a, b in pairwise(levels)]
+    pieces = [((a <= u) & (u < b), a if is_floor else -a) for a, b in pairwise(levels)]
     return goals_of((levels[0] <= u) & (u < levels[-1]), goal.box) + _in_cases(goal, node, pieces)
 
 
 def fraction(goal: Goal) -> list[Goal]:
     """floor(u) is u less some number in [0, 1)."""
-    node, u = _rounding(goal)
+    node, u, is_floor = _rounding(goal)
     name = fresh_name("r", goal.box)
     below = u - variable(name)
     return [
         goal_of(
-            _replaced(goal, node, below if node.op == "floor" else -below),
+            _replaced(goal, node, below if is_floor else -below),
             {**goal.box, name: Interval(ZERO, ONE, upper_open=True)},
         )
     ]

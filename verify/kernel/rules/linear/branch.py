@@ -17,8 +17,11 @@ from verify.kernel.rules.linear.rows import Row, relation_rows, sign_rows
 from verify.kernel.rules.statements import alternatives, conjuncts, has_binder, ruled_out, sides_of
 from verify.kernel.terms.building import Or
 from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.records import (
+    is_call,
+)
 from verify.kernel.terms.sorts import RELATIONS
-from verify.kernel.terms.tree import UNARY_FUNCTIONS, Expr, Statement, number, postorder, variable
+from verify.kernel.terms.tree import Expr, Statement, number, postorder, variable
 
 _MOST_COMPARISONS = 2000  # their number grows as the square of the terms', and no deadline interrupts them
 
@@ -94,7 +97,8 @@ class Branch:
     @cached_property
     def questions(self) -> list[Statement]:
         """Open signs of factors and of arguments, which would simplify forms and give signs to products."""
-        forms = [self.known.form(term.args[0]) for term in self.terms if term.op in (*UNARY_FUNCTIONS, "pow")]
+        calls = (term.args[:1] if term.op == "pow" else term.args * is_call(term.op) for term in self.terms)
+        forms = [self.known.form(argument) for arguments in calls for argument in arguments]
         forms += [row.form for row in self.rows if sum(bool(piece.variables) for piece, _ in row.form.factors[1]) > 1]
         forms += [part for row in self.rows for _, part in row.form.parts if not part.lone_atom]
         pieces = dict.fromkeys(Form(piece) for form in forms for piece, _ in form.factors[1] if piece.variables)

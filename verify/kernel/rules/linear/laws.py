@@ -11,34 +11,29 @@ from verify.kernel.algebra.forms import Form
 from verify.kernel.algebra.normal import Normalizer, is_infinite, stepped
 from verify.kernel.algebra.polynomials import Atom
 from verify.kernel.numbers.arithmetic import Undefined
-from verify.kernel.numbers.spans import INCREASING, NONNEGATIVE, NONPOSITIVE, NULL
+from verify.kernel.numbers.spans import NONNEGATIVE, NONPOSITIVE, NULL
 from verify.kernel.rules.statements import asserted
 from verify.kernel.terms.building import ONE, Eq, Ne, Or, log, total
+from verify.kernel.terms.records import (
+    OPERATIONS,
+    UNKNOWN,
+    Pieces,
+    Trend,
+    is_call,
+    record_of,
+    smoothness_of,
+)
 from verify.kernel.terms.rewriting import body_at
 from verify.kernel.terms.sorts import BINDERS
-from verify.kernel.terms.tree import UNARY_FUNCTIONS, Expr, Statement
+from verify.kernel.terms.tree import Expr, Statement
 
 _MOST_STEPS = 8
 
 
 def bounds(term: Expr) -> list[Statement]:
     """Relations that hold whatever the arguments are."""
-    match term.op, *term.args:
-        case "abs", Expr() as u:
-            return [term >= u, term >= -u]
-        case "max", Expr() as u, Expr() as v:
-            return [term >= u, term >= v]
-        case "min", Expr() as u, Expr() as v:
-            return [term <= u, term <= v]
-        case "floor", Expr() as u:
-            return [term <= u, u < term + 1]
-        case "ceil", Expr() as u:
-            return [term >= u, u > term - 1]
-        case "exp", Expr() as u:
-            return [term >= 1 + u]
-        case "log", Expr() as u:
-            return [term <= u - 1]
-    return []
+    law = OPERATIONS[term.op].laws.bounds if term.op in OPERATIONS else UNKNOWN
+    return [] if law is UNKNOWN else list(law(term, *term.args))
 
 
 def cases(term: Expr, known: Normalizer) -> Statement | None:
@@ -48,15 +43,14 @@ def cases(term: Expr, known: Normalizer) -> Statement | None:
         signs = known.signs(known.form(u))
         return not (signs <= NONNEGATIVE or signs <= NONPOSITIVE)
 
+    if isinstance(pieces := smoothness_of(term), Pieces):
+        switch = pieces.switch(*term.args)
+        u, v, below, at, above = switch
+        if pieces.continuous and is_open(switch.edge):
+            return Or((u >= v) & Eq(term, above), (u < v) & Eq(term, below))
+        if not pieces.continuous and len(known.signs(known.form(switch.edge))) > 1:
+            return Or((u > v) & Eq(term, above), (u < v) & Eq(term, below), Eq(u, v) & Eq(term, at))
     match term.op, *term.args:
-        case "abs", Expr() as u if is_open(u):
-            return Or((u >= 0) & Eq(term, u), (u < 0) & Eq(term, -u))
-        case "max" | "min", Expr() as a, Expr() as b if is_open(a - b):
-            return Or(
-                (a >= b) & Eq(term, a if term.op == "max" else b), (a < b) & Eq(term, b if term.op == "max" else a)
-            )
-        case "sign", Expr() as u if len(known.signs(known.form(u))) > 1:
-            return Or((u > 0) & Eq(term, 1), (u < 0) & Eq(term, -1), Eq(u, 0) & Eq(term, 0))
         case "if", Statement() as test, Expr() as then, Expr() as otherwise:
             return Or(asserted(test) & Eq(term, then), asserted(test, true=False) & Eq(term, otherwise))
         case "div", _, Expr() as u if is_open(u):
@@ -112,7 +106,7 @@ def unfoldings(terms: Sequence[Expr], known: Normalizer) -> Iterator[Statement]:
 
 def comparisons(terms: Sequence[Expr], known: Normalizer) -> Iterator[Statement]:
     """Monotonicity, and equal values for equal arguments."""
-    calls = {(t.op, known.form(t)): t for t in terms if t.op in UNARY_FUNCTIONS or t.op in (*BINDERS, "pow")}
+    calls = {(t.op, known.form(t)): t for t in terms if is_call(t.op) or t.op in (*BINDERS, "pow")}
     for one, other in combinations(calls.values(), 2):
         if one.op == other.op and one.op not in ("pow", "sqrt", "abs") and one.variables | other.variables:
             yield from _same_function(one, other)
@@ -138,11 +132,13 @@ def _same_function(one: Expr, other: Expr) -> Iterator[Statement]:
         if same_body(one, other) and not any(is_infinite(end) for pair in ends for end in pair):
             yield Or(*(Ne(a, b) for a, b in ends), Eq(one, other))
         return
-    yield Or(Ne(one.args[0], other.args[0]), Eq(one, other))
+    pairs = zip(one.args, other.args, strict=True)
+    yield Or(*(Ne(a, b) for a, b in pairs if a is not b), Eq(one, other))
+    trend = record_of(one.op).shape.trend
     for s, t in ((one, other), (other, one)):
-        if s.op in INCREASING or s.op in ("cbrt", "floor", "ceil", "sign"):
+        if trend in (Trend.RISING, Trend.STAIRS):
             yield Or(s.args[0] > t.args[0], s <= t)
-        if s.op in INCREASING or s.op == "cbrt":
+        if trend is Trend.RISING:
             yield Or(s.args[0] >= t.args[0], s < t)
 
 

@@ -1,0 +1,1 @@
+"""One record for each operation. `verify.kernel.terms.records` says what each field promises."""
