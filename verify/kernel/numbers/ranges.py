@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from verify.kernel.numbers.arithmetic import ORDERINGS, Undefined, Unresolved
-from verify.kernel.numbers.balls import Balls, to_fraction, vanishes_at_zero
+from verify.kernel.numbers.balls import Balls, finite, to_fraction, vanishes_at_zero
 from verify.kernel.terms.building import FALSE, ZERO, And
 from verify.kernel.terms.conditions import own_conditions
 from verify.kernel.terms.domains import Interval
@@ -179,7 +179,7 @@ def pick(choose: Callable[[arb, arb], arb], a: Range, b: Range) -> Range:
 def by_ball(op: str, *arguments: Range) -> Range:
     """An operation's range, from one ball around each argument."""
     try:
-        return around(Balls().operation(op)(*(a.ball for a in arguments)))
+        return around(Balls().operation(op)(*(finite(a.ball) for a in arguments)))
     except (Undefined, Unresolved):
         return EVERYTHING
 

@@ -40,6 +40,11 @@ def _with_lead(series: arb_series, lead: arb) -> arb_series:
     return arb_series([lead, *series.coeffs()[1:]], prec=series.prec)
 
 
+def composed(coefficient: Callable[[int], arb], u: arb_series) -> arb_series:
+    """A function of u, from its Taylor coefficients at the constant term."""
+    return arb_series([coefficient(k) for k in range(u.prec)], prec=u.prec)(_with_lead(u, arb(0)))
+
+
 def _whole_power(base: arb_series, exponent: int) -> Value:
     if exponent < 2:
         return 1 / nonzero(_whole_power(base, -exponent)) if exponent < 0 else base if exponent else arb(1)
