@@ -7,12 +7,13 @@ from sympy.core.cache import clear_cache
 
 from benchmarks.timing import Comparison, cpu_seconds
 from verify.fourier import chain_rule_matrix, hermite_solution, hermite_system, one_sided_matrix
-from verify.fourier.jumps import chain_rule, hermite
+from verify.fourier.jumps import chain_rule, derivations
 
 
 def _cold(work: Callable[[], object]) -> float:
     clear_cache()
-    hermite._inverse.cache_clear()
+    hermite_system.__wrapped__.cache_clear()
+    derivations.composite_derivative.cache_clear()
     chain_rule._general_rows.cache_clear()
     return cpu_seconds(work)
 

@@ -45,13 +45,13 @@ def by_side(m: int, alpha: Family, beta: Family) -> dict[int, list[Expr]]:
     return {side: [data[s] for s in range(m + 1)] for side, data in ((-1, alpha), (1, beta))}
 
 
-def identities(pairs: Iterable[tuple[Expr, ExprLike]], m: int) -> Statement:
+def identities(pairs: Iterable[tuple[Expr, ExprLike]], m: int, *, whole_to: int = 2) -> Statement:
     """That the two sides of each pair are equal.
 
-    From order 3 on, what is stated is that their differences are 0 once like terms are gathered. The thousands of
-    terms then cancel once, and not again at every sample.
+    Past the order ``whole_to``, what is stated is that their differences are 0 once FLINT has gathered like terms. The
+    thousands of terms then cancel once, and not again at every sample and in the kernel.
     """
-    if m < 3:
+    if m <= whole_to:
         return And(*(Eq(left, right) for left, right in pairs))
     return And(*dict.fromkeys(Eq(gathered(left - right), 0) for left, right in pairs))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
+from itertools import product
 from math import factorial, prod
 from operator import mul
 
@@ -144,9 +145,11 @@ def matrix(m: int, x: Expr, *, orientation: int = 1) -> Statement:
 @must_refute(wave=cos)
 @for_each(m=[0, 1, 2, 3, HIGHEST_ORDER])
 def one_sided_matrices(m: int, *, wave: Callable[[Expr], Expr] = sin) -> Statement:
-    r"""$A(0^-)$ and $A(0^+)$ for that $z$ are the Bell polynomials at its one-sided derivatives.
+    r"""$A(0^-)$ and $A(0^+)$, which SymPy finds by differentiating $H(z(x))$ on each side, are the Bell polynomials at
+    the one-sided derivatives of that $z$.
 
-    Both have determinant 1. Each lower order is a leading block of the highest.
+    Both have determinant 1, and agree with the paper's recursion on Taylor series, which the networks are built from.
+    Each lower order is a leading block of the highest.
     """
     pairs: list[tuple[Expr, ExprLike]] = []
     for side, place in SIDES.items():
@@ -154,12 +157,11 @@ def one_sided_matrices(m: int, *, wave: Callable[[Expr], Expr] = sin) -> Stateme
         jet = [at_zero(side + wave(x), s) for s in range(m + 1)]
         pairs.append((named(rf"\det A({place})", int(found.to_DM().det())), 1))
         pairs += [(named(f"z^{{({s})}}({place})", z), jet[s]) for s, z in enumerate(fourier.inner_derivatives(m, side))]
-        pairs += [
-            (named(f"w_{{{j}}}^{{{s}}}({place})", as_expr(w)), bell(s, j, jet[1:]))
-            for s, row in enumerate(found.tolist())
-            for j, w in enumerate(row)
-        ]
-    return identities(pairs, m)
+        by_recursion = fourier.chain_rule_values(fourier.inner_derivatives(m, side))
+        for s, j in product(range(m + 1), repeat=2):
+            w = named(f"w_{{{j}}}^{{{s}}}({place})", as_expr(found[s, j]))
+            pairs += dict.fromkeys([(w, bell(s, j, jet[1:])), (w, as_expr(by_recursion[s, j]))])
+    return identities(pairs, m, whole_to=HIGHEST_ORDER)
 
 
 def jump_conditions_for(
@@ -230,6 +232,24 @@ def small_orders() -> list[Equation]:
     def typeset(name: str, entries: sympy.Matrix) -> str:
         return f"{name} = {sympy.latex(entries, mat_str='matrix', mat_delim='(')}"
 
+    def one_side(side: int) -> list[Equation]:
+        branch, place = fourier.inner_branch(side), SIDES[side]
+        lines = [f"z = {sympy.latex(branch)}"]
+        for s in range(1, 4):
+            found = fourier.composite_derivative(s, side).xreplace({branch: sympy.Symbol("z")})
+            lines.append(rf"(H \circ z)^{{({s})}} = {sympy.latex(found)}")
+        return [
+            Equation(
+                r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}",
+                f"SymPy differentiates on the {'left' if side < 0 else 'right'} of 0.",
+            ),
+            Equation(
+                typeset(f"A({place})", fourier.one_sided_matrix(6, side)),
+                rf"As $x \to {place}$, row $s$ holds the factors of $H({side}), H'({side}), \dots$ in derivative $s$. "
+                "Here $m = 6$.",
+            ),
+        ]
+
     z = sympy.Function("z")(sympy.Symbol("x", real=True))
     short = {z.diff(z.args[0], s): sympy.Symbol(f"z_{s}") for s in range(1, 5)}
     return [
@@ -240,8 +260,6 @@ def small_orders() -> list[Equation]:
             typeset("A(x)", fourier.chain_rule_matrix(3, "sign(x) + sin(x)")),
             r"For $m = 3$ and $z(x) = \operatorname{sgn}(x) + \sin(x)$.",
         ),
-        *(
-            Equation(typeset(f"A({place})", fourier.one_sided_matrix(6, side)), f"Its limit at ${place}$, for $m = 6$.")
-            for side, place in SIDES.items()
-        ),
+        *one_side(-1),
+        *one_side(1),
     ]

@@ -7,14 +7,12 @@ from typing import Any
 
 from proofs_check.fourier import paper, proposition_2
 from proofs_check.fourier._complex import Complex, dot, split, wave
-from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, gathered, identities
+from proofs_check.fourier._hermite_data import ANY_REALS, HIGHEST_ORDER, ORDERS, by_side, identities
 from verify import (
     And,
-    Eq,
     Equation,
     Expr,
     Family,
-    Max,
     Rational,
     Statement,
     as_expr,
@@ -113,6 +111,7 @@ def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> St
     r"""For real data and $m \le 12$ the exact coefficients of (24) are $c_{\pm n} = (b_n \mp i a_n)/2$, so $H$ is real.
 
     Here $a_n$ and $b_n$ are the sine and cosine amplitudes of that real $H$, and Theorems 2 and 3 need it to be real.
+    They come from Lagrange polynomials, and $c$ from SymPy's elimination.
     """
     coefficients, pairs = _coefficients(m), []
     for n, sine, cosine in fourier.hermite_modes(*by_side(m, alpha, beta).values()):
@@ -127,12 +126,6 @@ def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> St
     return identities(pairs, m)
 
 
-@cache
-def _entry_error(entry: Any, quarters: int, order: int, end: int) -> tuple[Expr, Expr]:
-    found, wanted = split(entry), _term_at(quarters, order, end)
-    return gathered(found.real - wanted.real), gathered(found.imaginary - wanted.imaginary)
-
-
 @paper.claim("proposition-3/system", covers=["Proposition 3", "(24)"])
 @must_refute(mirror=-1)
 @for_each(m=ORDERS)
@@ -143,13 +136,12 @@ def system(m: int, *, mirror: int = 1) -> Statement:
     """
     rows = fourier.hermite_system(m).matrix.tolist()
     conditions = [(s, mirror * end) for end in (-1, 1) for s in range(m + 1)]
-    errors = dict.fromkeys(
-        part
-        for row, (s, end) in zip(rows, conditions, strict=True)
-        for entry, n in zip(row, _coefficients(m), strict=True)
-        for part in _entry_error(entry, n, s, end)
-    )
-    return Eq(named(r"\max_{j,k} |M_{jk} - T_{jk}|", Max(*map(abs, errors))), 0)
+    pairs = []
+    for j, (row, (s, end)) in enumerate(zip(rows, conditions, strict=True), 1):
+        for entry, n in zip(row, range(-2 * m - 1, 2 * m + 2, 2), strict=True):
+            found, wanted = split(entry), _term_at(n, s, end).named(f"T_{{{j},{n}}}")
+            pairs += [(wanted.real, found.real), (wanted.imaginary, found.imaginary)]
+    return identities(pairs, m)
 
 
 @paper.claim(
@@ -159,19 +151,20 @@ def system(m: int, *, mirror: int = 1) -> Statement:
     covers="Proposition 3",
 )
 @must_refute(scale=2)
-@for_each(m=wider([0, 1, 3, 6, HIGHEST_ORDER], thorough=[2, 4, 5, *range(7, HIGHEST_ORDER)]))
+@for_each(m=wider([0, 1, 2, 3, 6, HIGHEST_ORDER], thorough=[4, 5, *range(7, HIGHEST_ORDER)]))
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statement:
-    """For the listed orders the exact solution $c$ solves the square system for all real data, so $M$ is invertible and
+    """For the listed orders SymPy's solution $c$ solves the square system for all real data, so $M$ is invertible and
     $H$ is unique.
 
-    The paper has this from Proposition 2, by the scaling and the phases. Here the product is multiplied out.
+    The paper has this from Proposition 2, by the scaling and the phases. Here $c$ is put back into the
+    conditions. The kernel multiplies them out up to $m = 3$, and past that FLINT's polynomials do.
     """
     conditions, pairs = fourier.hermite_system(m), []
     for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):
         product = dot(map(split, row), _coefficients(m).values()).named(f"(Mc)_{{{index}}}")
         pairs += [(product.real, split(scale * datum).real), (product.imaginary, as_expr(0))]
-    return identities(pairs, m)
+    return identities(pairs, m, whole_to=3)
 
 
 def _drawn_data() -> Any:
@@ -205,11 +198,17 @@ def enclosures(data: tuple[list[Fraction], list[Fraction]], *, offset: Fraction 
 def small_orders() -> list[Equation]:
     import sympy
 
-    shown = [Equation(fourier.hermite_system(m).latex(), f"The Hermite system for $m = {m}$.") for m in (0, 1)]
+    system, y = fourier.hermite_system(1), sympy.Symbol("y", real=True)
+    terms = (c * sympy.exp(sympy.I * w * y) for c, w in zip(system.unknowns, system.frequencies, strict=True))
+    shown = [
+        Equation("H(y) = " + " + ".join(map(sympy.latex, terms)), "The form (24), for $m = 1$."),
+        Equation(system.latex(), "SymPy differentiates each term. The rows are $H(-1)$, $H'(-1)$, $H(1)$ and $H'(1)$."),
+        Equation(system.scaled().latex(), "It scales each row to Gaussian integers, and then inverts the matrix."),
+    ]
     for m in range(3):
         positive = list(fourier.hermite_solution(m).items())[m + 1 :]
         factored = ((c, sympy.factor_terms(value).as_independent(*value.free_symbols)) for c, value in positive)
         lines = (f"{sympy.latex(c / size)} = {sympy.latex(rest)}" for c, (size, rest) in factored)
-        caption = f"Its solution for $m = {m}$. Putting $-i$ for $i$ gives $c_{{-n}}$."
+        caption = f"The solution for $m = {m}$. Putting $-i$ for $i$ gives $c_{{-n}}$."
         shown.append(Equation(r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}", caption))
     return shown

@@ -12,7 +12,7 @@ from proofs_check.fourier._hermite_data import gathered
 from verify import Rational, Verdict, cos, parse, pi, simplify, sqrt, symbols, to_sympy
 from verify.claims.checks import check
 from verify.claims.hunting import Effort
-from verify.fourier import chain_rule, hermite
+from verify.fourier.jumps import chain_rule, hermite
 
 LEAVES = st.sampled_from([sqrt(2), pi, cos(3 * pi / 4), Rational(-2, 3), *symbols("alpha_0 beta_12 z_1 omega")])
 POLYNOMIALS = st.recursive(

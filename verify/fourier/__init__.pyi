@@ -32,9 +32,11 @@ from .jumps.chain_rule import jump_balls as jump_balls
 from .jumps.chain_rule import jump_modes as jump_modes
 from .jumps.derivations import HermiteSystem as HermiteSystem
 from .jumps.derivations import chain_rule_matrix as chain_rule_matrix
+from .jumps.derivations import composite_derivative as composite_derivative
 from .jumps.derivations import hermite_polynomial as hermite_polynomial
 from .jumps.derivations import hermite_solution as hermite_solution
 from .jumps.derivations import hermite_system as hermite_system
+from .jumps.derivations import inner_branch as inner_branch
 from .jumps.derivations import one_sided_matrix as one_sided_matrix
 from .jumps.hermite import Mode as Mode
 from .jumps.hermite import hermite_amplitudes as hermite_amplitudes

@@ -18,6 +18,7 @@ from verify.fourier import (
     modes_formula,
     one_sided_matrix,
 )
+from verify.fourier.jumps import derivations
 from verify.fourier.strategies import hermite_data
 
 x = sympy.Symbol("x", real=True)
@@ -107,3 +108,10 @@ def test_another_inner_function():
 def test_an_inner_function_outside_the_lemma_is_refused(inner):
     with pytest.raises(InputError, match=r"^z "):
         jump_modes([0, 0], [1, 1], inner=inner)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_sympy_differentiates_without_the_recursion_and_agrees_with_it(side, monkeypatch):
+    by_recursion = one_sided_matrix(30, side)
+    monkeypatch.setattr(derivations, "chain_rule_values", None)
+    assert one_sided_matrix(12, side) == by_recursion[:13, :13]

@@ -18,6 +18,7 @@ from verify.fourier import (
     hermite_system,
     modes_formula,
 )
+from verify.fourier.jumps import derivations
 from verify.fourier.strategies import hermite_data
 
 y = sympy.Symbol("y", real=True)
@@ -114,3 +115,12 @@ def test_an_empty_range_of_orders_is_refused():
 def test_balls_need_no_sympy():
     script = "import sys; from verify.fourier import hermite_balls, jump_balls; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("m", [0, 3, 7])
+def test_sympy_solves_the_system_without_the_closed_form_and_agrees_with_it(m, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(derivations, "_HIGHEST_DERIVED", -1)
+        closed_form = hermite_solution(m)
+    monkeypatch.setattr(derivations, "solve_hermite", None)
+    assert hermite_solution(m) == hermite_system(m).scaled().solution() == closed_form

@@ -39,9 +39,13 @@ def inner_derivatives(m: int, side: int) -> list[int]:
     >>> inner_derivatives(4, -1)
     [-1, 1, 0, -1, 0]
     """
+    return [require_side(side), *((0, 1, 0, -1)[s % 4] for s in range(1, SMOOTHNESS.check(m) + 1))]
+
+
+def require_side(side: int) -> int:
     if side not in (-1, 1):
         raise InputError(f"the side is -1 (for 0-) or 1 (for 0+), not {side!r}")
-    return [side, *((0, 1, 0, -1)[s % 4] for s in range(1, SMOOTHNESS.check(m) + 1))]
+    return side
 
 
 @typed

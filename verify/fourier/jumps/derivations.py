@@ -1,20 +1,32 @@
-"""The Hermite system of Proposition 3 and the matrices of Lemma 4 as SymPy objects, in the paper's notation."""
+"""SymPy's derivations of the Hermite system of Proposition 3, its solution, and the matrices of Lemma 4.
+
+Up to `_HIGHEST_DERIVED` they share no code with FLINT's closed forms in `hermite` and `chain_rule`, so each checks the
+other. Past it SymPy is slow, and only writes out FLINT's results.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import Any
 
 import sympy
 
 from verify.errors import InputError
-from verify.formula import as_expr, parse, symbols
+from verify.formula import as_expr, parse, symbols, variable
 from verify.formula.symbolic import to_sympy
-from verify.fourier.jumps.chain_rule import chain_rule_formulas, chain_rule_values, inner_derivatives
+from verify.fourier.jumps.chain_rule import (
+    chain_rule_formulas,
+    chain_rule_values,
+    inner_derivatives,
+    inner_function,
+    require_side,
+)
 from verify.fourier.jumps.hermite import Mode, order_of, solve_hermite
 from verify.limits import SMOOTHNESS
 from verify.typed import typed
 
 _X, _Y = sympy.symbols("x y", real=True)
+_HIGHEST_DERIVED = 12
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,29 @@ class HermiteSystem:
     data: sympy.ImmutableMatrix
     frequencies: tuple[sympy.Expr, ...]
 
+    def scaled(self) -> "HermiteSystem":
+        """With each condition scaled so that its middle entry has size sqrt(2), which leaves Gaussian integers.
+
+        >>> hermite_system(0).scaled().matrix
+        Matrix([
+        [1 + I, 1 - I],
+        [1 - I, 1 + I]])
+        """
+        factors = [sympy.sqrt(2) / abs(entry) for entry in self.matrix[:, len(self.unknowns) // 2]]
+        phases = {phase: sympy.factor_terms(sympy.expand_complex(phase)) for phase in self.matrix.atoms(sympy.exp)}
+        rows = zip(factors, self.matrix.row_join(self.data).tolist(), strict=True)
+        both = sympy.ImmutableMatrix([[(factor * entry).xreplace(phases) for entry in row] for factor, row in rows])
+        return replace(self, matrix=both[:, :-1].applyfunc(cache(sympy.expand_mul)), data=both[:, -1])
+
+    def solution(self) -> dict[sympy.Symbol, sympy.Expr]:
+        """By inverting the scaled matrix over the Gaussian rationals."""
+        scaled = self.scaled()
+        inverse = scaled.matrix.to_DM(sympy.QQ_I).inv().to_Matrix().tolist()
+        return {
+            unknown: sympy.Add(*(sympy.Mul(*w.primitive(), datum) for w, datum in zip(row, scaled.data, strict=True)))
+            for unknown, row in zip(self.unknowns, inverse, strict=True)
+        }
+
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
 
@@ -39,6 +74,8 @@ class HermiteSystem:
         return f"{matrix} {unknowns} = {data}"
 
 
+@typed
+@lru_cache(maxsize=None, typed=True)
 def hermite_system(m: int) -> HermiteSystem:
     """The 2(m + 1) linear conditions on H, found by differentiating its terms.
 
@@ -67,6 +104,10 @@ def hermite_solution(m: int) -> dict[sympy.Symbol, sympy.Expr]:
     >>> hermite_solution(0)[sympy.Symbol("c_{1}")]
     sqrt(2)*alpha_0*(1 + I)/4 + sqrt(2)*beta_0*(1 - I)/4
     """
+    return hermite_system(m).solution() if SMOOTHNESS.check(m) <= _HIGHEST_DERIVED else _closed_form_solution(m)
+
+
+def _closed_form_solution(m: int) -> dict[sympy.Symbol, sympy.Expr]:
     left, right = _symbolic_data(m)
     # With 1 in place of pi and sqrt(2), the modes are rational forms in the data; the factors go back in below.
     ring, *generators = sympy.ring(left + right, sympy.QQ)
@@ -118,14 +159,53 @@ def chain_rule_matrix(m: int, z: str | sympy.Expr | None = None, x: sympy.Symbol
     return sympy.ImmutableMatrix([[to_sympy(entry, values) for entry in row] for row in rows])
 
 
+class OuterDerivative(sympy.Function):
+    """``OuterDerivative(j, y)`` is H^(j)(y), for an H of which nothing else is known."""
+
+    def fdiff(self, argindex: int = 2) -> sympy.Expr:
+        return OuterDerivative(self.args[0] + 1, self.args[1])
+
+    def _latex(self, printer: Any) -> str:
+        order, place = self.args
+        return f"H^{{({order})}}({printer._print(place)})"
+
+
+def inner_branch(side: int) -> sympy.Expr:
+    """The z(x) of Theorem 3 on the left (-1) or the right (1) of 0.
+
+    >>> inner_branch(-1)
+    sin(x) - 1
+    """
+    is_there = sympy.Q.positive if require_side(side) > 0 else sympy.Q.negative
+    return sympy.refine(to_sympy(inner_function(variable("x")), {"x": _X}), is_there(_X))
+
+
+@cache
+def composite_derivative(order: int, side: int) -> sympy.Expr:
+    """That of H(z(x)) on one side of 0.
+
+    >>> composite_derivative(1, 1)
+    OuterDerivative(1, sin(x) + 1)*cos(x)
+    """
+    if SMOOTHNESS.check(order) == 0:
+        return OuterDerivative(0, inner_branch(side))
+    return sympy.expand_mul(composite_derivative(order - 1, side).diff(_X), deep=False)
+
+
 def one_sided_matrix(m: int, side: int) -> sympy.ImmutableMatrix:
     """A(0-) for side -1 and A(0+) for side 1, with the z(x) = sgn(x) + sin(x) of Theorem 3.
 
     >>> one_sided_matrix(5, -1)[5, :]
     Matrix([[0, 1, 0, -10, 0, 1]])
     """
-    rows = chain_rule_values(inner_derivatives(m, side)).tolist()
-    return sympy.ImmutableMatrix([[sympy.Rational(int(entry.p), int(entry.q)) for entry in row] for row in rows])
+    side = require_side(side)
+    if SMOOTHNESS.check(m) > _HIGHEST_DERIVED:
+        rows = chain_rule_values(inner_derivatives(m, side)).tolist()
+        return sympy.ImmutableMatrix([[sympy.Rational(int(entry.p), int(entry.q)) for entry in row] for row in rows])
+    # Each side's formula is analytic at 0, so its limit is its value.
+    limits = [composite_derivative(s, side).xreplace({_X: sympy.S.Zero}) for s in range(m + 1)]
+    outer = [OuterDerivative(j, inner_branch(side).subs(_X, 0)) for j in range(m + 1)]
+    return sympy.ImmutableMatrix(sympy.linear_eq_to_matrix(limits, outer)[0])
 
 
 def _quarters(m: int) -> range:
