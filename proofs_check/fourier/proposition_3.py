@@ -158,13 +158,13 @@ def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statemen
     $H$ is unique.
 
     The paper has this from Proposition 2, by the scaling and the phases. Here $c$ is put back into the
-    conditions. The kernel multiplies them out up to $m = 3$, and past that FLINT's polynomials do.
+    conditions. The kernel multiplies them out up to $m = 2$, and past that FLINT's polynomials do.
     """
     conditions, pairs = fourier.hermite_system(m), []
     for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):
         product = dot(map(split, row), _coefficients(m).values()).named(f"(Mc)_{{{index}}}")
         pairs += [(product.real, split(scale * datum).real), (product.imaginary, as_expr(0))]
-    return identities(pairs, m, whole_to=3)
+    return identities(pairs, m)
 
 
 def _drawn_data() -> Any:
