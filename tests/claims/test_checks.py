@@ -30,12 +30,12 @@ from verify import (
     wider,
 )
 from verify.arithmetic import contains
+from verify.certificates.outcome import Outcome
 from verify.claims import checks
 from verify.claims.hunting import Effort
 from verify.claims.results import Evidence
 from verify.claims.runner import Checked, settle
 from verify.claims.strategies import boundary_points, values_in
-from verify.prover.outcome import Outcome
 
 
 def claim_of(function, *decorators, **options):
@@ -112,7 +112,7 @@ def test_two_measurements_with_one_name_and_the_same_bounds_do_not_cancel():
 
 
 def test_without_a_proof_samples_earn_tested_unless_they_are_vacuous(monkeypatch):
-    monkeypatch.setattr(checks, "decide", lambda *_, **__: Outcome(Verdict.UNDECIDED, reason="stuck"))
+    monkeypatch.setattr(checks, "given_citations", lambda *_, **__: Outcome(Verdict.UNDECIDED, reason="stuck"))
     assert check(lambda x: sin(x) <= 1, forall(x=reals())).verdict is Verdict.TESTED
     assert check(lambda x: Implies(Eq(2 * x**2, 1), x > 0), forall(x=closed(0, 1))).verdict is Verdict.UNDECIDED
     assert check(lambda: pi > 3).verdict is Verdict.UNDECIDED

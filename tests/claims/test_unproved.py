@@ -33,13 +33,13 @@ from verify import (
     symbols,
     where,
 )
+from verify.certificates.outcome import Outcome
 from verify.claims import checks
 from verify.claims.distant import distant_counterexample
 from verify.claims.hunting import Effort
 from verify.claims.results import Evidence
 from verify.claims.runner import Checked, settle
 from verify.formula import Max, parse_domain
-from verify.prover.outcome import Outcome
 
 k, n, t, x = symbols("k n t x")
 HARMONIC = summation(1 / k, k, 1, n)
@@ -55,7 +55,7 @@ def check(function):
 
 @pytest.fixture
 def no_prover(monkeypatch):
-    monkeypatch.setattr(checks, "decide", lambda *_, **__: Outcome(Verdict.UNDECIDED, reason="stuck"))
+    monkeypatch.setattr(checks, "given_citations", lambda *_, **__: Outcome(Verdict.UNDECIDED, reason="stuck"))
 
 
 @pytest.mark.parametrize(("bound", "first"), [(6, "227"), (8, "1674"), (10, "12367")])

@@ -1,49 +1,45 @@
-"""The checker must reject a step that does not follow, whatever the digest says."""
+"""The kernel must reject a step that does not follow, whatever the digest says."""
 
 import copy
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.prover.forging import proves, remaining
 from tests.prover.problems import classical
-from verify.formula import as_domains, parse_statement
-from verify.kernel.rules.goals import Rejected, claim_of
+from verify.certificates.writing import certificate_of, sealed
+from verify.formula import as_domains, parse, parse_statement
+from verify.kernel.rules.goals import Rejected, assertion_of
 from verify.kernel.rules.statement_rules import clauses
 from verify.prover import decide
 from verify.prover.boxes.engine import Fails, Search, Stuck
 from verify.prover.boxes.strategy import strategy
-from verify.prover.checker.certificate import check_proof, digest
-from verify.prover.checker.steps import RULES, read_option
-from verify.prover.replaying import replayed
+from verify.replaying.single import replayed
 from verify.verdict import Verdict
 
 
-def certificate(text, on=()):
+def decided(text, on=()):
     domains = as_domains(on)
-    return decide(parse_statement(text, domains), domains, seconds=60).certificate
-
-
-def resealed(document, **changes):
-    changed = {**document, **changes}
-    return {**changed, "sha256": digest(changed)}
+    return decide(parse_statement(text, domains), domains, seconds=60)
 
 
 def premises(text, on, rule, **options):
     """What remains after one rule is applied to the statement's last goal."""
     domains = as_domains(on)
-    goal = clauses(claim_of(parse_statement(text, domains), domains))[-1]
-    return RULES[type(goal)][rule](goal, **{key: read_option(key, value, goal) for key, value in options.items()})
+    goal = clauses(assertion_of(parse_statement(text, domains), domains))[-1]
+    return remaining(goal, rule, **options)
 
 
 @pytest.mark.parametrize("index", range(0, 130, 2))
 def test_a_proof_does_not_prove_the_false_variant(index):
     true, false = classical()[index : index + 2]
     with pytest.raises(Rejected):
-        check_proof(false.statement, false.domains, certificate(true.text, true.on))
+        proves(decided(true.text, true.on).step, false.statement, false.domains)
 
 
 # Each statement is false, and the rule applies; so one of the goals that remain has to be false.
@@ -82,25 +78,29 @@ def test_a_rule_passes_a_failure_on(text, on, rule, options):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"witness": {"x": "1"}},
-        {"witness": {}},
-        {"witness": {"x": "0/0"}},
-        {"domains": {"x": "(0, 2]"}},
-        {"domains": {"x": "[pi, 3]"}},
-        {"statement": "exp(x) >= 1 + x"},
-        {"verdict": "proved"},
+        {"values": {"x": parse("1")}},
+        {"values": {}},
+        {"values": {"x": parse("0/0")}},
+        {"on": "x in (0, 2]"},
+        {"on": "x in [pi, 3]"},
+        {"text": "exp(x) >= 1 + x"},
+        {"refutes": False},
         {"undefined": 0},
     ],
 )
 def test_an_altered_refutation_is_rejected(changes):
-    original = certificate("exp(x) > 1 + x", "x in [-1, 2]")
-    assert replayed(resealed(original)).verdict is Verdict.REFUTED
-    assert replayed(resealed(original, **changes)).verdict is Verdict.ERROR
+    def verdict(text="exp(x) > 1 + x", on="x in [-1, 2]", refutes=True, **options):
+        step = decided("exp(x) > 1 + x", "x in [-1, 2]").step
+        step = replace(step, options={**step.options, **options})
+        return replayed(certificate_of(parse_statement(text), as_domains(on), step, refutes=refutes)).verdict
+
+    assert verdict() is Verdict.REFUTED
+    assert verdict(**changes) is Verdict.ERROR
 
 
 def test_any_change_breaks_the_digest():
-    original = certificate("x^4 + 1 <= 3", "x in [-1, 1]")
-    assert "sha256" in replayed({**original, "statement": "x^4 + 1 <= 4"}).reason
+    original = decided("x^4 + 1 <= 3", "x in [-1, 1]").certificate
+    assert "sha256" in replayed({**original, "remark": "harmless"}).reason
 
 
 def places(value, path=()):
@@ -126,7 +126,7 @@ JUNK = st.recursive(
 def near_misses():
     """Proofs of true statements, relabelled as proofs of false ones."""
     return [
-        resealed(certificate(true, on), statement=false)
+        certificate_of(parse_statement(false), as_domains(on), decided(true, on).step)
         for true, false, on in [
             ("abs(sin(3x)) <= 3*abs(sin(x))", "abs(sin(3x)) < 3*abs(sin(x))", "x in [-1, 2]"),
             ("x^3 + y^3 >= x*y*(x + y)", "x^3 + y^3 > x*y*(x + y)", "x, y in [0, 1]"),
@@ -144,15 +144,17 @@ def test_damage_is_rejected_without_a_crash(near_misses, data):
     for key in path:
         holder = holder[key]
     holder[last] = data.draw(JUNK)
-    assert replayed(resealed(document)).verdict is Verdict.ERROR
+    outcome = replayed(sealed(document))
+    if outcome.verdict is not Verdict.ERROR:  # the damage may have made it a true statement
+        assert decide(outcome.statement, outcome.domains).verdict is outcome.verdict
 
 
 def test_replay_loads_no_search():
     script = (
-        "import json, sys; from verify.prover.replaying import replayed; print(replayed(json.load(sys.stdin)).verdict);"
-        "print([name for name in sys.modules if '.search' in name or name in ('sympy', 'numpy')])"
+        "import json, sys; from verify.replaying.single import replayed; print(replayed(json.load(sys.stdin)).verdict);"
+        "print([name for name in sys.modules if '.prover' in name or name in ('sympy', 'numpy')])"
     )
-    document = json.dumps(certificate("sin(x) <= x", "x >= 0"))
+    document = json.dumps(decided("sin(x) <= x", "x >= 0").certificate)
     finished = subprocess.run(
         [sys.executable, "-c", script], input=document, capture_output=True, text=True, check=True
     )

@@ -1,11 +1,11 @@
 """Arguments: what the kernel proves unaided, what each rule refuses, and that certificates replay."""
 
 import copy
-import subprocess
-import sys
+from dataclasses import replace
 
 import pytest
 
+from tests.prover.forging import proves
 from verify import (
     Eq,
     Implies,
@@ -45,9 +45,12 @@ from verify import (
     when,
     where,
 )
+from verify.certificates.writing import certificate_of
 from verify.kernel.rules.goals import Rejected
-from verify.prover.deduction import Fact, attempt
-from verify.prover.deduction.replay import check
+from verify.kernel.theorem import check
+from verify.prover.arguments.argument import given_citations
+from verify.prover.arguments.citing import citation
+from verify.prover.deduction.deciding import unaided
 
 a, b, d, k, m, n, p, t, x, y = symbols("a b d k m n p t x y")
 HALF, TINY = Rational(1, 2), Rational(1, 10**12)
@@ -102,17 +105,17 @@ UNAIDED = [
 
 
 def verdict(argument, domains="", seconds=4):
-    return argument.decide(parse_domain(domains) if domains else {}, seconds=seconds, granted=argument.sources).verdict
+    return given_citations(argument.statement, argument, parse_domain(domains) if domains else {}, seconds).verdict
 
 
 @pytest.mark.parametrize(("true", "false", "on"), UNAIDED)
 def test_unaided(true, false, on):
     domains = parse_domain(on)
     true, false = parse_statement(true, domains), parse_statement(false, domains)
-    certificate = attempt(true, domains, seconds=8).certificate
-    assert check(true, domains, certificate)
+    step = unaided(true, domains, 16).step
+    assert proves(step, true, domains).statement is true
     with pytest.raises(Rejected):
-        check(false, domains, certificate)
+        proves(step, false, domains)
     assert verdict(because(false), on, seconds=1) is not Verdict.PROVED
 
 
@@ -130,7 +133,7 @@ def falls_to_a_jump(step):
 
 
 RAMP = integral((2 * Max(0, x / d) - 2 * Max(0, x / d - 1) - 1 - where(x <= 0, -1, 1)) ** 2, x, -1, 1)
-POSITIVE = Fact("positive", x > 0, {"x": positive()}, {"x": y})
+POSITIVE = citation("positive", x > 0, {"x": positive()}, {"x": y})
 
 PROVED = [
     (by_induction(n, Eq(summation(x**k, k, 0, n) * (1 - x), 1 - x ** (n + 1))), "n in 0..oo, x in (0, oo)"),
@@ -228,14 +231,13 @@ def test_false_statements_are_refuted(argument, on):
 
 def test_a_false_cited_claim_refutes_nothing():
     area = integral(x, x, 0, 1)
-    assert verdict(because(Eq(area, HALF), Fact("wrong", Eq(area, 2), {}, {}), x > y)) is Verdict.UNDECIDED
+    assert verdict(because(Eq(area, HALF), citation("wrong", Eq(area, 2), {}, {}), x > y)) is Verdict.UNDECIDED
 
 
 def test_sources_are_collected_through_every_kind_of_step():
     inner = lemma(because(y > 0, when(y > 0, POSITIVE)), y=positive())
-    assert by_induction(n, n >= 0, base=[pointwise(integral(1, x, 0, 1) > 0, lambda _: inner.at())]).sources == (
-        "positive",
-    )
+    argument = by_induction(n, n >= 0, base=[pointwise(integral(1, x, 0, 1) > 0, lambda _: inner.at())])
+    assert argument.citations == [POSITIVE]
 
 
 def test_an_unproved_step_is_named():
@@ -274,19 +276,13 @@ def leaves(tree, path=()):
 def test_no_altered_certificate_proves_a_false_variant(junk):
     true, false, on = UNAIDED[3]
     domains = parse_domain(on)
-    certificate = attempt(parse_statement(true, domains), domains, seconds=8).certificate
-    for *route, last in leaves(certificate):
+    step, statement = unaided(parse_statement(true, domains), domains, 16).step, parse_statement(false, domains)
+    relabelled = replace(step, options={**step.options, "reason": because(statement)})
+    certificate = certificate_of(statement, domains, relabelled)
+    for *route, last in leaves({"steps": certificate["steps"]}):
         altered = place = copy.deepcopy(certificate)
         for key in route:
             place = place[key]
         place[last] = junk
         with pytest.raises(Rejected):
-            check(parse_statement(false, domains), domains, altered)
-
-
-def test_replay_imports_no_search():
-    code = "import sys, verify.prover.deduction.replay; print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not [
-        name for name in modules if name.startswith("verify.prover") and name.endswith(("search", "linear", "simplex"))
-    ]
+            check(altered)

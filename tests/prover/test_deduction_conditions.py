@@ -1,9 +1,11 @@
 """One false or undefined statement for each condition that a rule, or being defined, rests on."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
 
+from tests.prover.forging import proves
 from verify import (
     Balls,
     Eq,
@@ -43,27 +45,33 @@ from verify import (
     variable,
     where,
 )
+from verify.certificates.writing import Step
 from verify.formula import apply
-from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.arguments.argument_rule import RuledContext
 from verify.kernel.rules.arguments.definedness import require_continuous
+from verify.kernel.rules.arguments.trends import trend_of
 from verify.kernel.rules.enclosures import Enclosures
 from verify.kernel.rules.goals import Rejected
+from verify.kernel.rules.linear.linear_rules import signs
 from verify.kernel.rules.statements import Unproved
-from verify.prover.deduction import Fact
-from verify.prover.deduction.deciding import Searching
-from verify.prover.deduction.limits import _trend
-from verify.prover.deduction.replay import check
+from verify.prover.arguments.citing import citation
+from verify.prover.deduction.searching import Searching
+from verify.prover.findings import checked
 
 a, b, k, m, n, t, x = symbols("a b k m n t x")
 HALF = Rational(1, 2)
 
 
 def verdict(argument, on):
-    return Searching(0.3).run(argument, parse_domain(on) if on else {}).verdict
+    domains = parse_domain(on) if on else {}
+    finding = Searching(0.3).run(argument, domains)
+    outcome = checked(argument.statement, domains, finding)
+    assert finding.proves == outcome.verdict.holds, outcome.reason
+    return outcome.verdict
 
 
 def cited(statement):
-    return Fact("cited", statement, {}, {})
+    return citation("cited", statement, {}, {})
 
 
 def defined(formula, *reasons):
@@ -176,7 +184,7 @@ REFUSED = {
 @pytest.mark.parametrize("fault", REFUSED)
 def test_conditions_are_insisted_on(fault):
     step, on = REFUSED[fault]
-    assert verdict(step if hasattr(step, "rule") else because(Eq(0, 0), step), on) is Verdict.UNDECIDED
+    assert verdict(step if hasattr(step, "decide") else because(Eq(0, 0), step), on) is Verdict.UNDECIDED
 
 
 @pytest.mark.parametrize(
@@ -221,7 +229,9 @@ def test_their_true_neighbours_are_proved(argument, on):
 )
 def test_a_jump_under_a_binder_is_seen(formula):
     with pytest.raises(Unproved, match="discontinuous"):
-        require_continuous(Context(Searching(1)).introduce(**parse_domain("x in [0, 1], n in 1..oo")), formula, "x")
+        require_continuous(
+            RuledContext(Searching(1)).introduce(**parse_domain("x in [0, 1], n in 1..oo")), formula, "x"
+        )
 
 
 def test_each_trend_that_is_seen_is_there():
@@ -236,7 +246,7 @@ def test_each_trend_that_is_seen_is_there():
             late = evaluate(term, Balls(200), {"n": 10**12})
         except (Undefined, Unresolved):
             continue
-        if (trend := _trend(Context(Searching(1)), term, "n")) is not None:
+        if (trend := trend_of(RuledContext(Searching(1)), term, "n")) is not None:
             seen += 1
             assert trend in (-1, 0, 1) and (late * trend > 20 if trend else abs(late) < 1e-5), term
     assert seen > 200
@@ -311,5 +321,6 @@ def test_an_iteration_is_finite():
 
 
 def test_a_certificate_has_no_spare_steps():
-    with pytest.raises(Rejected, match="left over"):
-        check(x >= 0, parse_domain("x >= 0"), {"induction": None, "proofs": [{"by": "signs"}]})
+    step = Searching(1).run(because(x >= 0), parse_domain("x >= 0")).step
+    with pytest.raises(Rejected, match="leaves 0 goals"):
+        proves(replace(step, premises=[Step(signs)]), x >= 0, parse_domain("x >= 0"))

@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+from tests.prover.forging import follow
 from verify import Eq, Ne, floor, iterate, parse, summation, symbols
 from verify.arithmetic import Undefined, evaluator
 from verify.kernel.algebra import Exact
@@ -12,7 +13,7 @@ from verify.kernel.rules.goals import Rejected
 from verify.kernel.rules.linear import laws
 from verify.kernel.rules.linear.branch import branch_of
 from verify.kernel.rules.statements import alternatives
-from verify.prover.deduction.refutations import check_refutation
+from verify.replaying.version_1 import linear_step
 
 a, b, c, k = symbols("a b c k")
 GRID = [-2, -1, 0, Fraction(1, 4), 1, 2, 4]
@@ -48,6 +49,14 @@ def test_laws_hold_wherever_their_terms_are_defined(terms):
     assert points and clauses
     for point, (clause, cases) in product(points, programs.items()):
         assert any(true_at(case, point) for case in cases), (clause, point)
+
+
+def check_refutation(branch, proof):
+    """The proofs here are nested, as version 1 wrote them."""
+    try:
+        follow(branch, linear_step(proof))
+    except (LookupError, ValueError) as failure:
+        raise Rejected(failure) from failure
 
 
 def weighted(*recipes, weight="1"):

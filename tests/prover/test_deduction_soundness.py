@@ -33,13 +33,12 @@ from verify import (
 from verify.arithmetic import Undefined, Unresolved
 from verify.formula import RELATIONS, apply, number, relation
 from verify.kernel.algebra import holds, simplify
-from verify.kernel.rules.arguments.context import Context
 from verify.kernel.rules.enclosures import Enclosures
 from verify.kernel.rules.linear import laws
 from verify.kernel.rules.linear.branch import CLAUSE_KINDS, branch_of
-from verify.kernel.rules.statements import Unproved, alternatives, asserted
-from verify.prover.deduction import Fact
-from verify.prover.deduction.deciding import Searching
+from verify.kernel.rules.statements import alternatives, asserted
+from verify.prover.arguments.citing import citation
+from verify.prover.deduction.searching import Searching
 
 CASES = int(os.environ.get("SOUNDNESS_CASES", 80))
 FIRST = int(os.environ.get("SOUNDNESS_SEED", 0))
@@ -103,11 +102,7 @@ def true_relation(draw, point, pool):
 
 
 def is_proved(argument, domains):
-    try:
-        argument.establish(Context(Searching(0.06)).introduce(**domains))
-    except Unproved:
-        return False
-    return True
+    return Searching(0.06).run(argument, domains).proves
 
 
 def seeds(part, parts=2):
@@ -183,7 +178,7 @@ def test_wrong_limits_are_not_proved_and_right_ones_not_refuted():
         )
         orbit = iterate(lambda state, step=step: substitute(step, {"t": state}), 30, n)
         last, wrong = limit(orbit, n), value + draw.choice([-1, 1]) * Fraction(1, 1000)
-        above = Fact("above", orbit >= value, {"n": integers(0)}, {"n": n})
+        above = citation("above", orbit >= value, {"n": integers(0)}, {"n": n})
         falls = monotone_limit(last, value, above, falling=True)
         assert Enclosures(1).failure(Eq(last, value)) is None
         assert because(Eq(last, wrong), falls).decide({}, seconds=1).verdict is Verdict.REFUTED
@@ -196,7 +191,7 @@ def test_cited_claims_apply_only_within_their_domains():
         inside = cited["x"].bounds_on(t)
         claim = substitute(inside, {"t": value})
         if truth_at(claim, point) is not True:
-            assert not is_proved(because(claim, Fact("inside", inside, {"t": cited["x"]}, {"t": value})), domains)
+            assert not is_proved(because(claim, citation("inside", inside, {"t": cited["x"]}, {"t": value})), domains)
 
 
 def test_integrals_agree_with_the_midpoint_rule_and_are_never_refuted():

@@ -4,7 +4,7 @@ from tests.prover.problems import classical, reference
 from verify.arithmetic import Undefined, Unresolved, contains, evaluate
 from verify.arithmetic.multiprecision import Multiprecision
 from verify.prover import decide
-from verify.prover.replaying import replayed
+from verify.replaying.single import replayed
 from verify.verdict import Verdict
 
 SLOW = {"Jensen, sine", "Lipschitz", "Lipschitz, false", "Minkowski", "Goldstein-Price", "Hermite"}

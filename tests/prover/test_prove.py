@@ -1,4 +1,4 @@
-"""`decide`, `confirm`, `prove`, `replay` and the two commands, as a user meets them."""
+"""`decide`, `prove`, `replay` and the two commands, as a user meets them."""
 
 import json
 import pickle
@@ -11,6 +11,7 @@ import sympy
 
 import verify
 from verify import Enclosure, InputError, Verdict
+from verify.certificates import isolation
 from verify.cli.app import main
 from verify.formula import (
     as_domains,
@@ -24,7 +25,9 @@ from verify.formula import (
     summation,
     symbols,
 )
-from verify.prover import api, confirm, decide, decide_or_deduce
+from verify.prover import decide, decide_or_deduce
+from verify.prover.boxes.decision import refutation_at
+from verify.prover.findings import Finding, checked
 
 
 def decided(text, on=(), seconds=60):
@@ -124,7 +127,12 @@ def test_a_comparison_of_constants_has_a_margin():
     assert decided("pi < 22/7").margin.text(3) == "0.00126"
 
 
-def test_confirm_takes_only_real_witnesses():
+def confirm(statement, domains, point):
+    step = refutation_at(statement, domains, point)
+    return step and checked(statement, domains, Finding(step))
+
+
+def test_only_real_witnesses_are_confirmed():
     statement, domains = parse_statement("tan(x) < 2"), as_domains("x in [0, 2]")
     assert confirm(statement, domains, {"x": parse("3/2")}).verdict is Verdict.REFUTED
     assert confirm(statement, domains, {"x": parse("pi/2")}).reason.startswith("undefined")
@@ -162,7 +170,7 @@ def test_the_time_limit_holds_and_the_next_call_works():
 
 def test_the_memory_limit_holds_and_the_next_call_works(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(api, "_MOST_BYTES", 1000)
+        patch.setattr(isolation, "_MOST_BYTES", 1000)
         assert "memory" in verify.prove("sin(x)*sin(y) <= sin(sqrt(x*y))^2", on="x, y in [0, 1]", timeout=60).reason
     assert verify.prove("1 < 2").verdict is Verdict.PROVED
 
@@ -208,9 +216,9 @@ def test_prove_then_replay(tmp_path):
     path = tmp_path / "proof.json"
     assert run("prove", "-x <= sin(x) <= x", "--on", "x >= 0", "--certificate", path).returncode == 0
     assert json.loads(run("replay", path, "--json").stdout)["verdict"] == "proved"
-    path.write_text(path.read_text().replace("[0, oo)", "[-1, oo)"))
+    path.write_text(path.read_text().replace('"[)"', '"()"'))
     assert verify.replay(path).verdict is Verdict.ERROR
-    path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
+    path.write_text(path.read_text().replace('"version": 2', '"version": 3'))
     with pytest.raises(InputError, match="newer"):
         verify.replay(path)
 

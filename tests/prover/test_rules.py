@@ -5,20 +5,20 @@ from pathlib import Path
 
 import pytest
 
+from tests.prover.forging import proves, remaining, tables_of
+from verify.certificates.writing import Step, Writer, certificate_of
 from verify.formula import Eq, as_domains, iterate, parse, parse_statement, summation, symbols, where
-from verify.kernel.rules.goals import Rejected, claim_of
+from verify.kernel.rules.goals import Denial, Rejected, assertion_of
+from verify.kernel.rules.refutation_rules import witness, witness_root
 from verify.kernel.rules.statement_rules import clauses, evaluate, instances, written_out
-from verify.prover.checker.certificate import check_proof
-from verify.prover.checker.steps import RULES, check_steps, read_option
-from verify.prover.checker.witnesses import failure_at
-from verify.prover.outcome import Root
+from verify.kernel.theorem import check
 
 _, *ENTRIES = (Path(__file__).parent / "rules.txt").read_text(encoding="utf-8").replace("\n  ", "\t").splitlines()
 
 
 def claim(text, on=()):
     domains = as_domains(on)
-    return claim_of(parse_statement(text, domains), domains)
+    return assertion_of(parse_statement(text, domains), domains)
 
 
 def premises(step):
@@ -27,8 +27,7 @@ def premises(step):
     rule, options = call.split(" ", 1)
     goal = clauses(claim(text, on))[-1]
     try:
-        options = {key: read_option(key, value, goal) for key, value in json.loads(options).items()}
-        return [str(premise) for premise in RULES[type(goal)][rule](goal, **options)]
+        return [str(premise) for premise in remaining(goal, rule, **json.loads(options))]
     except Rejected:
         return ["rejected"]
 
@@ -98,13 +97,23 @@ def test_an_iteration_cannot_hide_an_undefined_start():
     ],
 )
 def test_every_goal_needs_an_earlier_step_that_proves_it(steps):
+    certificate = certificate_of(parse_statement("x > -1 and x > 2"), as_domains("x in [0, 1]"), Step(clauses))
     with pytest.raises(Rejected):
-        check_steps(claim("x > -1 and x > 2", "x in [0, 1]"), steps)
+        check({**certificate, "steps": steps, "axioms": ["taylor"] * any("cells" in step for step in steps)})
 
 
 def test_a_variable_needs_a_domain():
     with pytest.raises(Rejected, match="no domain"):
-        check_proof(parse_statement("x > 0"), {}, {"steps": []})
+        proves(Step(clauses), parse_statement("x > 0"), {})
+
+
+def failure_at(statement, box, values, undefined, root=None):
+    zero = dict(zip(("name", "value", "parts"), root or (), strict=False))
+    goal, options = Denial(statement, tuple(box.items())), {"values": values, "undefined": undefined, **zero}
+    written = (writer := Writer()).written(options)
+    read = {key: tables_of(writer).option(key, value, goal, 0) for key, value in written.items()}
+    (fails,) = (witness_root if root else witness)(goal, **read)
+    return fails
 
 
 def test_what_a_witness_has_to_show():
@@ -115,7 +124,7 @@ def test_what_a_witness_has_to_show():
         assert shown == claim(f"{inside} and 1 == 1 and 0 < 1 <= 2 and not ({fails})")
     ends = "1 == 1 and 0 < 1 <= 2 and 2 == 2 and 0 < 2 <= 2 and 1 < 2 and cos(1)*cos(2) < 0"
     expected = f"{inside} and {ends} and -sin(x) != 0 and (cos(x) == 0 implies not (log(x) > 3))"
-    root = Root("x", parse("cos(x)"), parse("1"), parse("2"))
+    root = ("x", parse("cos(x)"), [parse("1"), parse("2")])
     assert failure_at(statement, box, point, None, root) == claim(expected, "x in [1, 2]")
 
 
@@ -132,7 +141,7 @@ def test_what_a_witness_has_to_show():
     ],
 )
 def test_a_witness_that_does_not_fit_is_rejected(point, root):
-    root = root and Root(root[0], parse(root[1]), parse("-1"), parse("1"))
+    root = root and (root[0], parse(root[1]), [parse("-1"), parse("1")])
     values = {name: parse(text) for name, text in point.items()}
     with pytest.raises(Rejected):
         failure_at(Eq(*symbols("x n")), as_domains("x in R, n in Z"), values, None, root)

@@ -23,10 +23,10 @@ from verify import (
     symbols,
     where,
 )
+from verify.certificates.writing import sealed
 from verify.formula import as_domains, parse_statement
 from verify.prover import decide, decide_or_deduce
-from verify.prover.checker.certificate import digest
-from verify.prover.replaying import replayed
+from verify.replaying.single import replayed
 
 x, y = symbols("x y")
 
@@ -57,12 +57,12 @@ def test_a_cited_claim_is_checked():
     assert because(log(1 + x) <= 2, true.at(x=x)).decide({"x": closed(1, 2)}).verdict is Verdict.PROVED
 
 
-@pytest.mark.parametrize("name", ["pi", "E", "oo", "sin"])
+@pytest.mark.parametrize("name", ["pi", "E", "oo", "sin", "π", "2", "x + 1", "#0", "True"])
 def test_a_certificate_cannot_name_a_variable_after_a_constant(name):
     certificate = decide(x < 1, as_domains("x in [0, 1/2]")).certificate
-    forged = {**certificate, "statement": f"{name} < 1", "domains": {name: "[0, 1/2]"}}
-    outcome = replayed({**forged, "sha256": digest(forged)})
-    assert outcome.verdict is Verdict.ERROR and "another name" in outcome.reason
+    terms = [["variable", name] if row[0] == "variable" else row for row in certificate["terms"]]
+    outcome = replayed(sealed(certificate, terms=terms, domains={name: certificate["domains"]["x"]}))
+    assert outcome.verdict is Verdict.ERROR and "name" in outcome.reason
 
 
 @pytest.mark.parametrize(

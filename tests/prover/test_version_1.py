@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.prover.replaying import replayed
+from verify.replaying.single import replayed
 
 STORED = [json.loads(line) for line in Path(__file__).with_name("version_1.jsonl").read_text().splitlines()]
 

@@ -2,23 +2,25 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from verify.arithmetic import Undefined, Unresolved, require_nonempty
-from verify.claims.deciding import decide, measured_constants, refutation, require_not_vacuous
-from verify.claims.display import display, ranges, written_size
+from verify.arithmetic import require_nonempty
+from verify.certificates.claims import Heading
+from verify.certificates.display import display, ranges, written_size
+from verify.certificates.outcome import Outcome
+from verify.claims.certifying import certified, refutation, together
 from verify.claims.distant import distant_counterexample
 from verify.claims.hunting import Effort, hunt
-from verify.claims.integrals import has_integral, with_integrals_enclosed
+from verify.claims.integrals import has_integral
 from verify.claims.paper import Claim
 from verify.claims.quantifiers import Instance
 from verify.claims.results import Evidence, Witness
 from verify.claims.sampling import Sampler, Tally
 from verify.errors import InputError
-from verify.formula import Interval, Statement, as_domains
-from verify.prover.outcome import Outcome
+from verify.formula import Interval, Statement, as_domains, postorder
+from verify.prover.arguments.argument import given_citations
+from verify.prover.vacuity import require_satisfiable
 from verify.verdict import Verdict
 
 _PROVER_SHARE = 1 / 3  # of the claim's time, so that the prover can give up and the samples still count
@@ -37,7 +39,7 @@ def check(claim: Claim, effort: Effort, planted: Mapping[str, Any] | None = None
     return _Check(claim, effort, domains, wrong, is_planted=planted is not None).run()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Case:
     """One instance of a claim, its samples, and the attempt at a proof."""
 
@@ -74,7 +76,7 @@ class _Check:
 
     def _examine(self, instance: Instance, examples: int) -> _Case:
         statement, argument = self.claim.stated(instance, self.wrong)
-        for cited in argument.sources if argument is not None else ():
+        for cited in (citation.claim for citation in argument.citations) if argument is not None else ():
             if cited not in self.claim.uses:
                 namesake = any(used.id == cited.id for used in self.claim.uses)
                 remark = ", which lists a different claim with the same id" * namesake
@@ -83,26 +85,20 @@ class _Check:
         domains = self._domains_for(statement)
         sampler = Sampler(statement, domains, self.tally, str(instance))
         point = sampler.counterexample(examples=examples, seed=self.effort.seed, shrink=not self.is_planted)
-        outcome = None if point is None else refutation(statement, point)
+        outcome = None if point is None else refutation(statement, domains, point)
         if outcome is None:
-            seconds = self.claim.seconds * _PROVER_SHARE
-            outcome = decide(statement, argument, domains, seconds=seconds, granted=self.claim.uses)
+            outcome = given_citations(statement, argument, domains, self.claim.seconds * _PROVER_SHARE)
         return _Case(instance, statement, sampler, outcome)
 
     def _look_further(self) -> _Case | None:
         """The costlier searches for a counterexample, wherever no proof was found."""
         stuck = _unproved([*self.listed, *self.drawn])
         for case, seconds in self._sharing_time(stuck):
-            is_integral = has_integral(case.statement)
-            point = case.sampler.recheck_integrals() if is_integral else None
+            point = case.sampler.recheck_integrals() if has_integral(case.statement) else None
             if point is None:
                 point = distant_counterexample(case.statement, case.sampler.domains, seconds)
-            if point is None:
-                continue
-            with suppress(Undefined, Unresolved):
-                failing = with_integrals_enclosed(case.statement, point) if is_integral else case.statement
-                if (outcome := refutation(failing, point)) is not None:
-                    return replace(case, outcome=outcome)
+            if point is not None and (outcome := refutation(case.statement, case.sampler.domains, point)) is not None:
+                return replace(case, outcome=outcome)
         return None
 
     def _sharing_time(self, cases: list[_Case]) -> Iterator[tuple[_Case, float]]:
@@ -117,7 +113,7 @@ class _Check:
         vacuous = []
         for case, seconds in self._sharing_time(unmet):
             try:
-                require_not_vacuous(case.statement, case.sampler.domains, seconds=seconds)
+                require_satisfiable(case.statement, case.sampler.domains, seconds)
             except InputError:
                 vacuous.append(case)
                 if len(vacuous) == len(examined):
@@ -149,44 +145,49 @@ class _Check:
         return hunt(st.fixed_dictionaries(strategies), examine, examples=draws, seed=seed, shrink=not self.is_planted)
 
     def _refuted(self, case: _Case) -> Evidence:
-        instance, statement, outcome = case.instance, case.statement, case.outcome
+        instance, outcome = case.instance, case.outcome
         values = {**instance.labels, **{name: str(value) for name, value in (outcome.witness or {}).items()}}
         if root := outcome.root:
             values[root.variable] = f"the root of {root.function} in [{root.lower}, {root.upper}]"
-        return Evidence(
-            Verdict.REFUTED,
-            scope=self._scope(),
-            method=outcome.method,
-            reason=outcome.reason,
-            display=None if self.is_planted else display(statement, self._domains_for(statement), str(instance)),
-            witness=Witness(values, outcome.sides),
-        )
+        witness = Witness(values, outcome.sides)
+        evidence = Evidence(outcome.verdict, self._scope(), outcome.method, _cause(outcome), witness=witness)
+        return evidence if self.is_planted else self._with_certificate(evidence, [case], case)
+
+    def _with_certificate(self, evidence: Evidence, cases: list[_Case], shown: _Case) -> Evidence:
+        """With the verdict and the statement that the kernel gives for these cases together."""
+        labels = [str(case.instance) for case in cases if case.instance.labels]
+        heading = Heading(self.claim.id, [used.id for used in self.claim.uses], labels, cases.index(shown))
+        outcome = together([case.outcome for case in cases])
+        if (replayed := certified(outcome, heading)) is None:
+            return replace(evidence, verdict=Verdict.UNDECIDED, reason=outcome.reason)
+        return replace(evidence, verdict=replayed[0], display=replayed[1], certified=replayed[2])
 
     def _supported(self) -> Evidence:
         examined = self.listed or self.drawn
         shown = max(reversed(examined[:3]), key=lambda case: _interest(case.statement))
-        verdict, reason = self._verdict()
+        is_rigorous = self.listed and not (_unproved(self.listed) or self.claim.plan.samples_behind)
+        verdict, reason = (Verdict.UNDECIDED, "") if is_rigorous else self._verdict_of_samples()
         methods = dict.fromkeys(case.outcome.method for case in examined if case.outcome.verdict is Verdict.PROVED)
-        return Evidence(
+        evidence = Evidence(
             verdict,
             scope=self._scope(),
             method="; ".join(list(filter(None, methods))[:3]) or "samples",
             reason="; ".join(filter(None, [reason, self._vacuity()])),
-            display=display(shown.statement, shown.sampler.domains, str(shown.instance)),
+            display=None if is_rigorous else display(shown.statement, shown.sampler.domains, str(shown.instance)),
             proof=tuple(shown.outcome.lines),
             margin=self.tally.closest[1],
             samples=self.tally.supporting,
             doubles=(self.tally.doubles_agree, self.tally.in_doubles),
             invoked=tuple(used.id for used in self.claim.uses if used in self.invoked),
         )
+        return self._with_certificate(evidence, self.listed, shown) if is_rigorous else evidence
 
-    def _verdict(self) -> tuple[Verdict, str]:
-        plan, examined = self.claim.plan, self.listed or self.drawn
-        is_measured = any(measured_constants(case.statement) for case in examined)
+    def _verdict_of_samples(self) -> tuple[Verdict, str]:
+        examined = self.listed or self.drawn
+        is_measured = any(node.op == "enclosed" for case in examined for node in postorder(case.statement))
         stuck = _unproved(examined)
         if not stuck:
-            rigorous = Verdict.CERTIFIED if plan.listed or is_measured else Verdict.PROVED
-            return rigorous if self.listed and not plan.samples_behind else Verdict.TESTED, ""
+            return Verdict.TESTED, ""
         reason = f"not proved{stuck[0].which}: {stuck[0].outcome.reason}"
         if suspect := next(filter(None, (case.sampler.suspect for case in stuck)), ""):
             return Verdict.UNDECIDED, f"{reason}; mpmath suggests that it fails at {suspect}"
@@ -218,3 +219,9 @@ def _interest(statement: Statement) -> int:
     """The instance to show is the largest that is still easy to read."""
     size = written_size(statement)
     return size if size <= _READABLE_NODES else -size
+
+
+def _cause(refutation: Outcome) -> str:
+    """Its reason without the place, which the witness gives."""
+    kind, _, rest = refutation.reason.partition(": ")
+    return f"undefined: {rest}" if kind.startswith("undefined") else "violated"

@@ -2,26 +2,22 @@
 
 from typing import Any
 
-from verify import measure
-from verify.arithmetic import Unresolved
+from verify.certificates.writing import Step
 from verify.claims.strategies import Point
-from verify.errors import InputError, NotReached
 from verify.formula import (
     BINDERS,
-    ZERO,
     Expr,
     Node,
     Statement,
-    closed,
     enclosed,
     fold,
-    plain,
     postorder,
     substitute,
-    variable,
 )
-from verify.kernel.algebra import sign
-from verify.kernel.terms.rewriting import body_at
+from verify.kernel.rules.refutation_rules import at, false_in_balls, measured_integrals
+from verify.kernel.terms.rewriting import bare
+from verify.prover.combined import CONFIRMING_BITS
+from verify.replaying.measurements import integral_of
 
 
 def has_integral(node: Node) -> bool:
@@ -29,28 +25,27 @@ def has_integral(node: Node) -> bool:
 
 
 def with_integrals_enclosed(statement: Statement, point: Point) -> Statement:
+    return _enclosed(statement, point)[0]
+
+
+def refutation_by_integrals(statement: Statement, point: Point) -> Step:
+    """The steps that refute the statement, if it is false with its integrals measured."""
+    integrals = Step(
+        measured_integrals,
+        {"integrals": _enclosed(statement, point)[1]},
+        [Step(false_in_balls, {"bits": CONFIRMING_BITS})],
+    )
+    return Step(at, {"values": point}, [integrals])
+
+
+def _enclosed(statement: Statement, point: Point) -> tuple[Statement, list[tuple[Node, Expr]]]:
     """The statement at the point, with a measurement for each integral that is not inside another binder."""
+    values: dict[Node, Expr] = {}
 
-    def combine(node: Node, args: list[Any]) -> Any:
-        return _measured(node) if node.op == "integral" else node.with_args(*args or node.args)
+    def combine(node: Expr, args: list[Any]) -> Any:
+        if node.op == "integral":
+            values[node] = enclosed("I", integral_of(node))
+        return values[node] if node in values else node.with_args(*args or node.args)
 
-    return fold(plain(substitute(statement, point)), combine, lambda node: () if node.op in BINDERS else node.args)
-
-
-def _measured(integral: Node) -> Expr:
-    _, lower, upper = integral.args
-    if any(
-        part.op in ("integral", "limit", "infinity", "enclosed") for part in postorder(integral) if part is not integral
-    ):
-        raise Unresolved(f"{integral} cannot be measured")
-    direction = sign(upper - lower)
-    if direction is None:
-        raise Unresolved(f"the ends of {integral} cannot be told apart")
-    if direction == 0:
-        return ZERO
-    span = closed(lower, upper) if direction > 0 else closed(upper, lower)
-    try:
-        value = measure.integral(body_at(integral, variable("x")), on=span)
-    except (InputError, NotReached) as failure:
-        raise Unresolved(str(failure)) from None
-    return direction * enclosed("I", value)
+    there = fold(bare(substitute(statement, point)), combine, lambda node: () if node.op in BINDERS else node.args)
+    return there, list(values.items())

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, SupportsIndex, TypedDict, Unpack
 
+from verify.certificates.layout import ID
 from verify.claims.origins import is_restated, place_of, record
 from verify.claims.quantifiers import Instance, Plan, plan_of
 from verify.errors import InputError
@@ -15,12 +15,10 @@ from verify.formula.python_source import stating_a_claim
 from verify.kernel.terms.tree import Statement, as_expr, variable
 
 if TYPE_CHECKING:
-    from verify.prover.deduction.facts import Fact
+    from verify.prover.arguments.argument import Argument, Citation
 
 Kind = Literal["claim", "erratum", "gap", "wording", "sharper"]
 Names = str | Iterable[str]
-
-_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 
 class Options(TypedDict, total=False):
@@ -72,8 +70,10 @@ class Claim(Entry):
     def description(self) -> str:
         return inspect.cleandoc(self.function.__doc__ or "")
 
-    def stated(self, instance: Instance, planted: Mapping[str, Any]) -> tuple[Statement, Any]:
+    def stated(self, instance: Instance, planted: Mapping[str, Any]) -> tuple[Statement, Argument | None]:
         """The statement for one instance, and the argument for it if the claim gives one."""
+        from verify.prover.arguments.argument import Argument
+
         arguments = {**instance.values, **planted, **self.plan.variables()}
         try:
             inspect.signature(self.function).bind(**arguments)
@@ -81,7 +81,7 @@ class Claim(Entry):
             raise InputError(f"the parameters do not match @forall, @for_each and @must_refute: {failure}") from None
         with stating_a_claim():
             returned = self.function(**arguments)
-        argument = returned if hasattr(returned, "statement") else None
+        argument = returned if isinstance(returned, Argument) else None
         statement = returned if argument is None else argument.statement
         if not isinstance(statement, Statement):
             raise InputError(
@@ -90,9 +90,9 @@ class Claim(Entry):
             )
         return statement, argument
 
-    def at(self, **values: Any) -> Fact:
+    def at(self, **values: Any) -> Citation:
         """This claim at particular values, as a step in another's argument. Variables left out keep their names."""
-        from verify.prover.deduction.facts import Fact
+        from verify.prover.arguments.citing import citation
 
         if self.kind == "erratum":
             raise InputError(f"{self.id} is an erratum; cite its correction")
@@ -105,7 +105,7 @@ class Claim(Entry):
         if unknown := values.keys() - domains.keys():
             raise InputError(f"{self.id} has no variable {min(unknown)}")
         exact = {name: as_expr(values.get(name, variable(name))) for name in domains}
-        return Fact(self, statement, domains, exact, argument)
+        return citation(self, statement, domains, exact, argument)
 
 
 Decorator = Callable[[Callable[..., Any]], Claim]
@@ -186,7 +186,7 @@ class Paper:
         return register
 
     def _full(self, id: str) -> str:
-        if not isinstance(id, str) or not _ID.fullmatch(id):
+        if not isinstance(id, str) or not ID.fullmatch(id):
             raise InputError(f'{id!r} is not an id; write it like "lemma-1/upper-bound"')
         return f"{self.prefix}/{id}" if self.prefix else id
 

@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
+from verify.certificates.layout import RESULTS_FORMAT, RESULTS_VERSION, path_of
 from verify.verdict import Verdict
 
 if TYPE_CHECKING:
     from verify.arithmetic import Enclosure
-    from verify.claims.display import Display
+    from verify.certificates.display import Display
     from verify.claims.exhibits import Exhibit
     from verify.claims.paper import Claim, Entry
-
-FORMAT, VERSION = "verify-results", 1
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,16 @@ class Witness:
             return place or "as stated"
         digits = next((n for n in (6, 12, 20) if self.sides[0].text(n) != self.sides[1].text(n)), 6)
         return f"{place}{': ' * bool(place)}the sides are {' and '.join(side.text(digits) for side in self.sides)}"
+
+
+@dataclass(frozen=True)
+class Certified:
+    """A claim's certificate as text, and of its theorem: the hashes that it can be cited by and those that it cites."""
+
+    text: str = field(repr=False)
+    hashes: frozenset[str]
+    assumptions: frozenset[str]
+    axioms: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Evidence:
     samples: int = 0
     doubles: tuple[int, int] = (0, 0)
     invoked: tuple[str, ...] = ()
+    certified: Certified | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,13 @@ class ClaimResult:
     evidence: Evidence
     planted: tuple[tuple[str, Evidence], ...]
     seconds: float
+    axioms: tuple[str, ...] = ()
+
+    @property
+    def certificate(self) -> str | None:
+        """The text of its certificate, if the verdict is rigorous."""
+        is_rigorous = self.verdict in (Verdict.PROVED, Verdict.CERTIFIED, Verdict.REFUTED)
+        return self.evidence.certified.text if is_rigorous and self.evidence.certified else None
 
     @property
     def caught(self) -> int:
@@ -120,6 +137,8 @@ class ClaimResult:
             "assumes": list(claim.assumes),
             "cites": list(claim.cites),
             "covers": list(claim.covers),
+            "certificate": None if self.certificate is None else path_of(claim.id),
+            "axioms": list(self.axioms),
             "corrected": claim.corrected.id if claim.corrected else None,
             "seconds": round(self.seconds, 3),
         }
@@ -175,8 +194,8 @@ class Results:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
-            "version": VERSION,
+            "format": RESULTS_FORMAT,
+            "version": RESULTS_VERSION,
             "thorough": self.thorough,
             "seed": self.seed,
             "claims": [result.to_json() for result in self.claims],

@@ -160,11 +160,21 @@ def settle(claim: Claim, checked: Mapping[Entry, Checked], settled: dict[Claim, 
         if verdict.capped_by(premise) is not verdict:
             verdict = verdict.capped_by(premise)
             reason = "; ".join(filter(None, [f"it rests on {used.id}, whose verdict is {premise}", own.own.reason]))
+    certified, axioms = own.own.certified, set[str]()
+    if certified is not None and verdict in (Verdict.PROVED, Verdict.CERTIFIED, Verdict.REFUTED):
+        missing, axioms = set(certified.assumptions), set(certified.axioms)
+        for result in (settled[used] for used in claim.uses):
+            if result.evidence.certified and result.evidence.certified.hashes & certified.assumptions:
+                missing -= result.evidence.certified.hashes
+                axioms.update(result.axioms)
+        if missing:
+            verdict = Verdict.ERROR
+            reason = "it cites a statement that was not the one proved: a claim has to state the same each time"
     if claim.kind == "erratum" and verdict.holds:
         reason = "it is listed as an erratum, but no witness was found"
     elif claim.proof and verdict is Verdict.TESTED:
         reason += "; samples are no proof: if testing is enough, write proof=False in paper.claim(...)"
-    settled[claim] = ClaimResult(claim, verdict, reason, own.own, planted, own.seconds)
+    settled[claim] = ClaimResult(claim, verdict, reason, own.own, planted, own.seconds, tuple(sorted(axioms)))
     return settled[claim]
 
 

@@ -4,14 +4,17 @@ from typing import Any, NoReturn
 
 import typer
 
+from verify.arithmetic import Enclosure
+from verify.certificates.display import written_size
+from verify.certificates.outcome import Outcome, Root
 from verify.cli.output import print_fields, print_json
-from verify.formula import Expr, number, rational_value
-from verify.prover.outcome import Outcome, Root
+from verify.formula import Expr, number, postorder, rational_value
+from verify.limits import FORMULA_SIZE
 
 
 def show_outcome(outcome: Outcome, *, json: bool) -> NoReturn:
     """Print it, and exit with its verdict's code."""
-    subject = {key: value for key, value in (outcome.certificate or {}).items() if key in ("statement", "domains")}
+    subject = _subject(outcome)
     if json:
         print_json({**_as_json(outcome), **subject})
     else:
@@ -20,13 +23,36 @@ def show_outcome(outcome: Outcome, *, json: bool) -> NoReturn:
             "verdict": outcome.verdict.value,
             "statement": subject.get("statement"),
             "for": domains,
+            "where": "\n".join(subject.get("measurements", ())),
             "method": outcome.method,
             "reason": outcome.reason,
             "margin": outcome.margin and outcome.margin.text(),
             "proof" if outcome.verdict.holds else "there": "\n".join(outcome.lines),
+            "axioms": ", ".join(outcome.axioms),
         }
         print_fields((label, text) for label, text in fields.items() if text)
     raise typer.Exit(outcome.verdict.exit_code)
+
+
+def _subject(outcome: Outcome) -> dict[str, Any]:
+    """What the kernel says that the certificate is about."""
+    if outcome.statement is None:
+        return {}
+    is_printable = written_size(outcome.statement) <= FORMULA_SIZE.most
+    subject = {
+        "statement": str(outcome.statement) if is_printable else "(too long to print)",
+        "domains": {name: str(span) for name, span in outcome.domains.items()},
+        "axioms": list(outcome.axioms),
+    }
+    constants = [node for node in postorder(outcome.statement) if node.op == "enclosed"]
+    return subject | ({"measurements": [_measurement_text(node) for node in constants]} if constants else {})
+
+
+def _measurement_text(constant: Expr) -> str:
+    from verify.measure.recipes import describe
+
+    origin = f"measured by {describe(recipe)}" if (recipe := constant.payload.recipe) else "as supplied"
+    return f"{constant} is in {Enclosure(*constant.payload.bounds)}, {origin}"
 
 
 def _as_json(outcome: Outcome) -> dict[str, Any]:

@@ -1,61 +1,69 @@
 """The choice between the search on boxes and deduction, for `prove` and for the claims alike."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
-from verify.formula import BINDERS, Statement, plain, postorder
-from verify.kernel.rules.goals import Box
-from verify.kernel.terms.records import (
-    may_break,
-)
-from verify.prover.checker.certificate import certificate_of
-from verify.prover.decision import confirm, decide, require_domains
-from verify.prover.outcome import Outcome
-from verify.verdict import Verdict
+from verify.certificates.writing import Step
+from verify.formula import BINDERS, Statement, postorder
+from verify.kernel.rules.goals import Assertion, Box
+from verify.kernel.rules.refutation_rules import false_in_balls
+from verify.kernel.rules.statement_rules import measured
+from verify.kernel.terms.records import may_break
+from verify.kernel.terms.rewriting import bare
+from verify.prover.boxes.decision import by_evaluation, on_boxes, refutation_at
+from verify.prover.findings import Finding
 
+Method = Callable[[Statement, Box, float], Finding]
+
+CONFIRMING_BITS = 512
 _MOST_BOX_VARIABLES = 3  # past this, algebra is likelier to succeed than subdivision
 
 
-def decide_or_deduce(statement: Statement, domains: Box, seconds: float) -> Outcome:
-    """The work of `prove`, in this process."""
-    deadline = time.monotonic() + seconds
-    outcome = by_either_method(statement, domains, seconds)
-    if outcome.verdict is Verdict.PROVED and any(node.op == "implies" for node in postorder(statement)):
-        from verify.prover.vacuity import require_satisfiable
+def find(statement: Statement, domains: Box, seconds: float, method: Method | None = None) -> Finding:
+    """By this method, or by either. A measured constant is searched over as one more variable."""
+    goal, method = Assertion(bare(statement), tuple(domains.items())), method or _by_either
+    if all(node.op != "enclosed" for node in postorder(goal.statement)):
+        return method(goal.statement, domains, seconds)
+    if step := by_evaluation(goal):
+        return Finding(step)
+    (general,) = measured(goal)
+    finding = method(general.statement, general.box, seconds)
+    if finding.step is None or finding.proves:
+        return finding if finding.step is None else Finding(Step(measured, {}, [finding.step]))
+    from verify.prover.boxes.points import inner_point
+    from verify.prover.deduction.counterexamples import by_evaluation_at
 
-        require_satisfiable(statement, domains, max(min(deadline - time.monotonic(), seconds / 2), 0))
-    return outcome
+    # It fails for some value in an enclosure, which need not be the true one.
+    found = {name: value for name, value in finding.step.options["values"].items() if name in statement.variables}
+    point = {name: found.get(name, inner_point(span)) for name, span in domains.items()}
+    step = by_evaluation_at(goal.statement, domains, point, false_in_balls, bits=CONFIRMING_BITS)
+    return Finding(step, "a measured value is enclosed too loosely to tell")
 
 
-def by_either_method(statement: Statement, domains: Box, seconds: float) -> Outcome:
+def _by_either(statement: Statement, domains: Box, seconds: float) -> Finding:
     """The likelier method first, and the other for at most half of the time if that leaves the statement open."""
-    require_domains(statement, domains)
-    statement, deadline = plain(statement), time.monotonic() + seconds
-    ops = {node.op for node in postorder(statement)}
+    deadline, ops = time.monotonic() + seconds, {node.op for node in postorder(statement)}
     has_binders = not ops.isdisjoint(BINDERS)
+    if has_binders and (step := by_evaluation(Assertion(statement, ()))):
+        return Finding(step)
     algebra_first = has_binders or len(statement.variables) > _MOST_BOX_VARIABLES
     branches = any(map(may_break, postorder(statement))) or not ops.isdisjoint({"implies", "or", "not"})
     has_cases = len(statement.variables) > 1 and branches
     suits_both = algebra_first or has_cases or any(domains[name].integer for name in statement.variables)
-    methods: list[Callable[..., Outcome]] = [_deduce, decide] if algebra_first else [decide, _deduce]
-    first = methods[0](statement, domains, seconds=seconds / 2 if suits_both else seconds)
-    if first.verdict is not Verdict.UNDECIDED or (left := deadline - time.monotonic()) <= 0:
+    methods: list[Method] = [_deduce, on_boxes] if algebra_first else [on_boxes, _deduce]
+    first = methods[0](statement, domains, seconds / 2 if suits_both else seconds)
+    if first.step is not None or (left := deadline - time.monotonic()) <= 0:
         return first
-    second = methods[1](statement, domains, seconds=min(left, seconds / 2))
+    second = methods[1](statement, domains, min(left, seconds / 2))
     # Only the search on boxes can say near which point the trouble is.
-    return second if second.verdict is not Verdict.UNDECIDED or (algebra_first and not has_binders) else first
+    return second if second.step is not None or (algebra_first and not has_binders) else first
 
 
-def _deduce(statement: Statement, domains: Box, seconds: float) -> Outcome:
-    from verify.prover.deduction import attempt, because
+def _deduce(statement: Statement, domains: Box, seconds: float) -> Finding:
+    from verify.prover.deduction.deciding import unaided
 
-    deadline = time.monotonic() + seconds
-    if (proved := attempt(statement, domains, seconds=seconds / 2)) is not None:
-        certificate = certificate_of(statement, domains, Verdict.PROVED, deduction=proved.certificate)
-        return replace(proved, certificate=certificate)
-    outcome = because(statement).decide(domains, seconds=max(deadline - time.monotonic(), 0))
-    confirmed = None if outcome.witness is None else confirm(statement, domains, outcome.witness)
-    return outcome if confirmed is None else confirmed
+    finding = unaided(statement, domains, seconds)
+    if finding.step is None or finding.proves:
+        return finding
+    # This refutation can name the condition for being defined that fails.
+    return Finding(refutation_at(statement, domains, finding.step.options["values"]) or finding.step)

@@ -6,8 +6,9 @@ from contextlib import suppress
 from verify.arithmetic import Balls, Undefined, Unresolved, truth
 from verify.errors import InputError
 from verify.formula import FALSE, And, Interval, Not, Or, Statement, plain
-from verify.prover.combined import by_either_method
+from verify.prover.combined import find
 from verify.prover.deduction.counterexamples import sample_points
+from verify.prover.findings import checked
 from verify.verdict import Verdict
 
 
@@ -28,7 +29,7 @@ never holds for x in [0, 1]
         with suppress(Undefined, Unresolved):
             if truth(needed, Balls(64), point):
                 return
-    if by_either_method(Not(needed), box, seconds).verdict is Verdict.PROVED:
+    if checked(Not(needed), box, find(Not(needed), box, seconds)).verdict is Verdict.PROVED:
         where = ", ".join(f"{name} in {span}" for name, span in box.items())
         raise InputError(
             "the hypotheses contradict each other or the domains, so the statement is vacuous: "

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from os.path import relpath
 from pathlib import Path
 
+from verify.certificates.layout import path_of
 from verify.claims.catalogue import Address
 from verify.claims.paper import Claim, Entry, Paper
 from verify.claims.results import ClaimResult, ExhibitResult, Results, weakest
@@ -267,6 +268,8 @@ def facts(result: ClaimResult) -> list[tuple[str, str]]:
         ("Witness", str(evidence.witness or "")),
         ("Margin", evidence.margin),
         ("Samples", samples),
+        ("Axioms", ", ".join(result.axioms)),
+        ("Certificate", path_of(claim.id) if result.certificate else ""),
         ("Assumes", "; ".join(claim.assumes)),
         ("Cites", "; ".join(claim.cites) + " (not checked)" * bool(claim.cites)),
     ]

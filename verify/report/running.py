@@ -4,14 +4,16 @@ import json
 import math
 from pathlib import Path
 
+from verify.certificates.layout import RESULTS_FORMAT, path_of
 from verify.claims.catalogue import Selector, select
 from verify.claims.exhibits import Figure
 from verify.claims.hunting import Effort
 from verify.claims.paper import Claim
-from verify.claims.results import FORMAT, Results
+from verify.claims.results import Results
 from verify.claims.runner import Orders, Progress, run_entries
 from verify.errors import InputError
-from verify.files import PathLike, as_path, require_folder, reserved, write_atomic
+from verify.files import PathLike, as_path, is_replaceable, require_folder, reserved, write_atomic
+from verify.kernel.certificate import FORMAT as PROOF_FORMAT
 from verify.limits import JOBS
 from verify.workers import available_cores
 
@@ -33,7 +35,7 @@ def run(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Results:
-    """Check claims, and those they rest on. With ``out``, write index.html, report.md and results.json there.
+    """Check claims, and those they rest on. With ``out``, write the report and the certificates there.
 
     A selector is the start of an id, a claims file, a ``Paper`` or a claim; none selects the whole catalogue.
     ``timeout`` replaces each claim's own time limit.
@@ -60,7 +62,8 @@ def _report_kinds(folder: Path, ids: list[str]) -> dict[str, str]:
 
     require_folder(folder / "figures")
     figures = [path for id in ids for path in folder.glob(f"figures/{anchor(id)}-[0-9].svg")]
-    kinds = {"index.html": "HTML report", "report.md": "Markdown report", "results.json": FORMAT}
+    kinds = {"index.html": "HTML report", "report.md": "Markdown report", "results.json": RESULTS_FORMAT}
+    kinds |= {path_of(id): PROOF_FORMAT for id in ids}
     return kinds | {f"figures/{path.name}": "SVG plot" for path in figures}
 
 
@@ -74,5 +77,11 @@ def write_report(results: Results, folder: PathLike) -> None:
     from verify.report.pages import pages
 
     files = {**pages(results), "results.json": json.dumps(results.to_json(), indent=2) + "\n"}
+    for result in results.claims:
+        path = Path(folder, path_of(result.claim.id))
+        if result.certificate is not None:
+            write_atomic(path, result.certificate)
+        elif is_replaceable(path, PROOF_FORMAT):
+            path.unlink(missing_ok=True)  # of an earlier run
     for name, contents in files.items():
         write_atomic(Path(folder, name), contents)

@@ -25,13 +25,12 @@ def command(
     json: Json = False,
 ) -> None:
     """Prove or refute an inequality or an identity."""
-    from json import dumps
-
+    from verify.certificates.writing import certificate_text
     from verify.cli.outcomes import show_outcome
     from verify.files import write_atomic
     from verify.prover import prove
 
     outcome = prove(statement, on or (), timeout=timeout)
     if certificate is not None and outcome.certificate is not None:
-        write_atomic(certificate, dumps(outcome.certificate, indent=1) + "\n")
+        write_atomic(certificate, certificate_text(outcome.certificate))
     show_outcome(outcome, json=json)

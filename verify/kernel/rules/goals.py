@@ -1,6 +1,6 @@
 """What the rules reason about.
 
-A `Claim` is a user's statement on its domains. It comes down to `Goal`s. A goal *fails* at a point of its box where
+An `Assertion` is a statement on its domains. It comes down to `Goal`s. A goal *fails* at a point of its box where
 all of its literals are defined and false, and *holds* if it fails nowhere. Being defined is a matter for other goals.
 """
 
@@ -50,15 +50,21 @@ Clause = tuple[Literal, ...]
 
 
 @dataclass(frozen=True)
-class Claim:
-    """The statement is defined and true throughout the domains."""
-
+class _Subject:
     statement: Statement
     domains: tuple[tuple[str, Interval], ...]
 
     @property
     def box(self) -> dict[str, Interval]:
         return dict(self.domains)
+
+
+class Assertion(_Subject):
+    """The statement is defined and true throughout the domains."""
+
+
+class Denial(_Subject):
+    """The statement is false or undefined somewhere in the domains."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +102,8 @@ class Goal:
         return " or ".join(map(str, self.literals)) + (f" for {where}" if where else "")
 
 
-def claim_of(statement: Statement, box: Box) -> Claim:
-    return Claim(statement, tuple((name, box[name]) for name in sorted(statement.variables)))
+def assertion_of(statement: Statement, box: Box) -> Assertion:
+    return Assertion(statement, tuple((name, box[name]) for name in sorted(statement.variables)))
 
 
 def goal_of(literals: Iterable[Literal], box: Box) -> Goal:

@@ -8,53 +8,57 @@ from verify.kernel.numbers.arithmetic import Undefined, Unresolved
 from verify.kernel.numbers.balls import Balls
 from verify.kernel.numbers.evaluation import truth
 from verify.kernel.rules.boxes.case_rules import whole_values
-from verify.kernel.rules.goals import Box, Claim, Goal, Rejected, claim_of, goals_of, require
+from verify.kernel.rules.goals import Assertion, Goal, Rejected, assertion_of, goals_of, require
 from verify.kernel.terms.building import total
 from verify.kernel.terms.conditions import side_conditions
 from verify.kernel.terms.domains import Interval
 from verify.kernel.terms.rationals import rational_value
 from verify.kernel.terms.rewriting import body_at, fresh_name, opened, substitute
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES
-from verify.kernel.terms.tree import Node, Statement, fold, number, variable
+from verify.kernel.terms.tree import Node, fold, number, variable
 from verify.limits import REPETITIONS
 
 
-def evaluate(claim: Claim, *, bits: int) -> list[Goal]:
+def evaluate(goal: Assertion, *, bits: int) -> list[Goal]:
     """A statement about constants that ball arithmetic settles."""
-    require(not claim.domains, "the statement has variables")
+    require(not goal.statement.variables, "the statement has variables")
     try:
-        require(truth(claim.statement, Balls(bits)) is True, "the statement does not evaluate to true")
+        require(truth(goal.statement, Balls(bits)) is True, "the statement does not evaluate to true")
     except (Undefined, Unresolved) as failure:
         raise Rejected(str(failure)) from failure
     return []
 
 
-def instances(claim: Claim, *, name: str) -> list[Claim]:
+def instances(goal: Assertion, *, name: str) -> list[Assertion]:
     """Take the values of a whole number one by one."""
-    box = claim.box
-    return [claim_of(substitute(claim.statement, {name: value}), box) for value in whole_values(box[name])]
+    box = goal.box
+    return [assertion_of(substitute(goal.statement, {name: value}), box) for value in whole_values(box[name])]
 
 
-def clauses(claim: Claim) -> list[Goal]:
+def conjuncts(goal: Assertion) -> list[Assertion]:
+    """Each part of a conjunction by itself."""
+    require(goal.statement.op == "and", "the statement is not a conjunction")
+    return [Assertion(part, goal.domains) for part in goal.statement.args]
+
+
+def clauses(goal: Assertion) -> list[Goal]:
     """The statement is defined, and true where it is defined."""
-    statement, box = _with_variables(written_out(claim.statement), claim.box)
-    return list(
-        dict.fromkeys(goal for part in (*side_conditions(statement), statement) for goal in goals_of(part, box))
-    )
+    statement, box = written_out(goal.statement), goal.box
+    return list(dict.fromkeys(it for part in (*side_conditions(statement), statement) for it in goals_of(part, box)))
 
 
-def _with_variables(statement: Statement, box: Box) -> tuple[Statement, Box]:
+def measured(goal: Assertion) -> list[Assertion]:
     """Each measured constant as a variable over its bounds."""
-    wider = dict(box)
+    wider = assertion_of(goal.statement, goal.box).box
 
     def combine(node: Node, args: list[Any]) -> Any:
         if node.op != "enclosed":
             return node.with_args(*args)
-        name = fresh_name("c", wider)
+        name = fresh_name("measured", wider)
         wider[name] = Interval(number(node.payload.lower), number(node.payload.upper))
         return variable(name)
 
-    return fold(statement, combine), wider
+    return [assertion_of(fold(goal.statement, combine), wider)]
 
 
 def written_out(root: Node) -> Any:

@@ -7,6 +7,7 @@ from itertools import combinations as pairs
 from itertools import permutations
 
 from verify.arithmetic import precision
+from verify.certificates.writing import Step
 from verify.formula import ONE, Expr, floor, formal_derivative, number, substitute, variable
 from verify.kernel.algebra import as_polynomials, coefficients, from_polynomial, is_zero, simplify
 from verify.kernel.numbers.ranges import fraction_of, range_of
@@ -24,11 +25,8 @@ from verify.kernel.rules.boxes.case_rules import (
 )
 from verify.kernel.rules.boxes.numeric_rules import enclosing_cell, end_of
 from verify.kernel.rules.goals import Goal, Literal, opposite
-from verify.kernel.terms.records import (
-    Rounding,
-    smoothness_of,
-)
-from verify.prover.boxes.engine import Attempts, Search, Step, Stuck, size
+from verify.kernel.terms.records import Rounding, smoothness_of
+from verify.prover.boxes.engine import Attempts, Search, Stuck, size
 from verify.prover.boxes.guesses import solutions
 from verify.prover.boxes.integers import is_short, one_by_one
 from verify.prover.boxes.points import BITS, keeps_sign, lies_strictly_in, value_at

@@ -3,30 +3,23 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from verify.arithmetic import Undefined, Unresolved
+from verify.certificates.writing import Step
 from verify.errors import InputError
 from verify.formula import Expr, postorder, substitute
 from verify.kernel.algebra import simplify
-from verify.kernel.rules.goals import Claim, Goal, Rejected
+from verify.kernel.rules.goals import Assertion, Goal, Rejected
+from verify.kernel.rules.steps import Rule
 from verify.prover.boxes.points import Point, Survey, fails_at, inner_point, lies_in
-from verify.prover.checker.steps import Rule, written
 
 T = TypeVar("T")
 _MOST_NESTED = 70  # goals; each takes several frames of the stack
 WORK_PER_SECOND = 300_000  # a unit is about one operation on ranges; a current core does about twice this
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    rule: Rule
-    options: Mapping[str, Any]
-    premises: Sequence[Step] = ()
 
 
 class Stuck(Exception):
@@ -159,25 +152,10 @@ class Search:
             return None
 
 
-def carried_back(point: Point, premise: Goal, goal: Goal | Claim) -> Point:
+def carried_back(point: Point, premise: Goal, goal: Goal | Assertion) -> Point:
     """The point of the goal that a point of its premise stands for."""
     known = {name: inner_point(interval) for name, interval in goal.domains} | dict(point)
     return {
         name: simplify(substitute(premise.origin[name], known)) if name in premise.origin else known[name]
         for name in goal.box
     }
-
-
-def listed(last: Step) -> list[dict[str, Any]]:
-    """The steps as JSON, each after those that it uses, and equal ones only once."""
-    rows: list[dict[str, Any]] = []
-    places: dict[Step, int] = {}
-    by_text: dict[str, int] = {}
-    for step in postorder(last, lambda step: tuple(step.premises)):  # type: ignore[arg-type]
-        row = {"rule": step.rule.__name__, **written(step.options)}
-        if step.premises:
-            row["from"] = [places[premise] for premise in step.premises]
-        places[step] = by_text.setdefault(repr(row), len(rows))
-        if places[step] == len(rows):
-            rows.append(row)
-    return rows

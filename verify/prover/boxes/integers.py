@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.certificates.writing import Step
 from verify.formula import Interval, Rational, number, postorder, variable
 from verify.kernel.numbers.ranges import fraction_of
 from verify.kernel.rules.boxes.calculus_rules import induction
 from verify.kernel.rules.boxes.case_rules import change, each, keep, residues, split
 from verify.kernel.rules.goals import Goal
 from verify.prover.boxes.algebra import fewer_variables
-from verify.prover.boxes.engine import Attempts, Fails, Search, Step, Stuck, weight
+from verify.prover.boxes.engine import Attempts, Fails, Search, Stuck, weight
 from verify.prover.boxes.points import Point, fails_at, generic_points, lies_strictly_in, rational_ends, value_at
 
 _SHORT, _LONG, _PROBED = 60, 100_000, 130

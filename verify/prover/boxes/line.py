@@ -10,6 +10,7 @@ from typing import Any
 from flint import arb
 
 from verify.arithmetic import precision
+from verify.certificates.writing import Step
 from verify.formula import ZERO, Expr, number, to_fmpq
 from verify.kernel.algebra import simplify
 from verify.kernel.germs.expansions import expand
@@ -19,7 +20,7 @@ from verify.kernel.rules.boxes.case_rules import split
 from verify.kernel.rules.boxes.cells import coefficients_at
 from verify.kernel.rules.boxes.numeric_rules import end, end_of
 from verify.kernel.rules.goals import Goal, Rejected
-from verify.prover.boxes.engine import Fails, Search, Step, Stuck, size
+from verify.prover.boxes.engine import Fails, Search, Stuck, size
 from verify.prover.boxes.guesses import closed_forms, landmarks, suggested_points
 from verify.prover.boxes.points import (
     BITS,

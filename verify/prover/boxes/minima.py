@@ -10,13 +10,14 @@ from typing import NamedTuple
 from flint import arb, arb_mat
 
 from verify.arithmetic import ball, precision
+from verify.certificates.writing import Step
 from verify.formula import Expr, number
 from verify.kernel.numbers.ranges import Range, fraction_of
 from verify.kernel.rules.boxes.case_rules import split
 from verify.kernel.rules.boxes.cells import gradient, is_convex
 from verify.kernel.rules.boxes.numeric_rules import enclosing_cell, minimum
 from verify.kernel.rules.goals import Goal
-from verify.prover.boxes.engine import Attempts, Fails, Search, Step, Stuck, size
+from verify.prover.boxes.engine import Attempts, Fails, Search, Stuck, size
 from verify.prover.boxes.guesses import closed_forms
 from verify.prover.boxes.points import BITS, Point, fails_at, lies_in, rational_ends, simplest_between, value_at
 from verify.prover.boxes.subdivision import Subdivision, middle

@@ -10,12 +10,13 @@ from typing import Any
 
 from flint import fmpq_mpoly
 
+from verify.certificates.writing import Step
 from verify.formula import ZERO, Expr, Interval, to_fmpq, variable
 from verify.kernel.algebra import as_polynomials, simplify
 from verify.kernel.rules.boxes.algebra_rules import rewrite
 from verify.kernel.rules.boxes.case_rules import change, order
 from verify.kernel.rules.goals import Goal
-from verify.prover.boxes.engine import Attempts, Search, Step, Stuck, size
+from verify.prover.boxes.engine import Attempts, Search, Stuck, size
 from verify.prover.boxes.points import rational_ends
 from verify.prover.boxes.subdivision import by_ranges
 

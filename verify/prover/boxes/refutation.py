@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import islice, product
 
 from verify.arithmetic import contains
+from verify.certificates.outcome import Root
 from verify.errors import InputError
 from verify.formula import Expr, Interval, left_open, number, positive, variable
 from verify.kernel.algebra import factor
@@ -17,7 +18,6 @@ from verify.prover.boxes.engine import Fails, Search, Stuck, carried_back
 from verify.prover.boxes.guesses import landmarks
 from verify.prover.boxes.points import Point, fails_at, generic_points, inner_point, lies_in, sign_at, simplest_between
 from verify.prover.boxes.subdivision import middle
-from verify.prover.outcome import Root
 
 _T = variable("t")
 _MOST_LINES = 24

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 
+from verify.certificates.writing import Step
 from verify.kernel.rules.boxes.algebra_rules import identity
 from verify.kernel.rules.boxes.case_rules import first_kink
 from verify.kernel.rules.goals import Goal
 from verify.prover.boxes import algebra, bounds, calculus, cases, polynomials, regions, variables
-from verify.prover.boxes.engine import Attempts, Fails, Search, Step, Stuck
+from verify.prover.boxes.engine import Attempts, Fails, Search, Stuck
 from verify.prover.boxes.integers import over_integers
 from verify.prover.boxes.line import on_a_line
 from verify.prover.boxes.minima import around_a_minimum, first_look, lowest_point

@@ -11,13 +11,14 @@ from fractions import Fraction
 from flint import arb
 
 from verify.arithmetic import precision
+from verify.certificates.writing import Step
 from verify.formula import number, postorder
 from verify.kernel.numbers.ranges import Cell, Range, Ranges, fraction_of, negate
 from verify.kernel.rules.boxes.bernstein import homogeneous
 from verify.kernel.rules.boxes.cells import gradient, halves, holds_on
 from verify.kernel.rules.boxes.numeric_rules import Bound, Cut, cover, enclosing_cell
 from verify.kernel.rules.goals import Goal
-from verify.prover.boxes.engine import Fails, Search, Step, Stuck, size, weight
+from verify.prover.boxes.engine import Fails, Search, Stuck, size, weight
 from verify.prover.boxes.points import BITS, fails_at, lies_in, simplest_between, value_at
 
 _FIRST_ORDER, _LAST_ORDER = 6, 60

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from itertools import combinations, islice
 
+from verify.certificates.writing import Step
 from verify.formula import (
     Expr,
     Rational,
@@ -23,7 +24,7 @@ from verify.kernel.terms.records import (
 )
 from verify.prover.boxes.algebra import idle_variables, is_rational, root_degree, simplified
 from verify.prover.boxes.calculus import vanishes
-from verify.prover.boxes.engine import Attempts, Search, Step, size, weight
+from verify.prover.boxes.engine import Attempts, Search, size, weight
 from verify.prover.boxes.guesses import solutions
 from verify.prover.boxes.points import generic_points, generic_values, image, value_at
 

@@ -1,5 +1,1 @@
-"""Arguments: implications, induction, integrals and limits, each step checked by a small kernel."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""The search for the proofs that an argument needs: cases, and inequalities that add up to a contradiction."""

@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
-from verify.arithmetic import Enclosure, Undefined, Unresolved, contains
+from verify.arithmetic import Undefined, Unresolved, contains
+from verify.certificates.writing import Step
+from verify.errors import InputError
 from verify.formula import Expr, Interval, Statement, number, postorder, substitute
-from verify.kernel.algebra import holds
 from verify.kernel.numbers.spans import Span
 from verify.kernel.rules.enclosures import Enclosures
-from verify.prover.outcome import Outcome
-from verify.verdict import Verdict
+from verify.kernel.rules.goals import Box, Denial, Rejected
+from verify.kernel.rules.refutation_rules import at, false_exactly, false_in_intervals
+from verify.kernel.rules.steps import Rule
 
 Point = Mapping[str, Expr]
 
@@ -43,31 +46,29 @@ def sample_points(domains: Mapping[str, Interval], suspects: Sequence[Mapping[st
     return [*(point for point in filled if all(contains(domains[name], point[name]) for name in point)), *points]
 
 
+def by_evaluation_at(statement: Statement, domains: Box, point: Point, rule: Rule, **options: int) -> Step | None:
+    """The refutation at a point, if this rule of evaluation shows it."""
+    with suppress(Rejected, Undefined, Unresolved, InputError):
+        rule(*at(Denial(statement, tuple(domains.items())), values=point), **options)
+        return Step(at, {"values": point}, [Step(rule, options)])
+    return None
+
+
 def counterexample(
-    statement: Statement, points: Sequence[Point], pieces: Sequence[int], deadline: float
-) -> Outcome | None:
+    statement: Statement, domains: Box, points: Sequence[Point], pieces: Sequence[int], deadline: float
+) -> Step | None:
     ops, integrated = {node.op for node in postorder(statement)}, 0
     for point in points:
         if time.process_time() > deadline or integrated == _MOST_INTEGRATED:
             break
-        there = substitute(statement, point)
-        if ops.isdisjoint(("integral", "limit", "infinity")) and (fault := _exact_fault(there)):
-            return Outcome(Verdict.REFUTED, "exact arithmetic", fault, point)
-        if "integral" in ops and Estimates(pieces[0]).failure(there) is None:
+        is_finite = ops.isdisjoint(("integral", "limit", "infinity"))
+        if is_finite and (step := by_evaluation_at(statement, domains, point, false_exactly)):
+            return step
+        if "integral" in ops and Estimates(pieces[0]).failure(substitute(statement, point)) is None:
             continue
         integrated += "integral" in ops
         for count in pieces if "integral" in ops else pieces[:1]:
-            if time.process_time() < deadline and (sides := Enclosures(count).failure(there)) is not None:
-                ends = [Enclosure(Fraction(side.lower), Fraction(side.upper)) for side in sides]
-                pair = (ends[0], ends[1]) if len(sides) == 2 else None
-                return Outcome(Verdict.REFUTED, "interval arithmetic", "violated", point, pair)
+            in_time = time.process_time() < deadline
+            if in_time and (step := by_evaluation_at(statement, domains, point, false_in_intervals, count=count)):
+                return step
     return None
-
-
-def _exact_fault(statement: Statement) -> str:
-    try:
-        return "" if holds(statement) else "violated"
-    except Undefined as failure:
-        return f"undefined: {failure}"
-    except Unresolved:
-        return ""

@@ -1,55 +1,42 @@
-"""Integrals of piecewise polynomials. The pieces are guessed here, and checked by the rules in `integrals`."""
+"""Integrals of piecewise polynomials. The pieces are guessed here, and become ordinary steps for the kernel."""
 
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
 
-from verify.formula import Eq, Expr, ExprLike, as_expr, between, total
+from verify.arithmetic import Undefined, Unresolved
+from verify.formula import Eq, Expr, between, total
 from verify.kernel.algebra.questions import deciders
 from verify.kernel.algebra.quotients import form_coefficients
-from verify.kernel.numbers.arithmetic import Undefined, Unresolved
-from verify.kernel.rules.arguments.context import Context
+from verify.kernel.rules.arguments.context import Context, Inference
+from verify.kernel.rules.arguments.integrals import difference_at_ends, sum_of_parts
 from verify.kernel.rules.statements import Unproved
 from verify.kernel.terms.rewriting import body_at
-from verify.prover.deduction.arguments import Step
-from verify.prover.deduction.integrals import binder_of, by_antiderivative, split_at
 
+PIECES = "pieces"  # in place of a rule's name, until the search has found the steps
 _MOST_KINKS = 40  # within one piece
 
 
-@dataclass(frozen=True)
-class _Pieces(Step):
-    integral: Expr
-    breaks: tuple[Expr, ...]
-
-    def establish(self, context: Context) -> Context:
-        context.define(self.integral)
-        try:
-            statement = Eq(self.integral, _value(context.nested(), self.integral, self.breaks))
-        except (Undefined, Unresolved) as failure:
-            raise Unproved(f"cannot integrate {self.integral}: {failure}") from None
-        context.note(f"{statement}, piece by piece")
-        return context.assume(statement)
+def piece_by_piece(integral: Expr, breaks: Sequence[Expr] = ()) -> Inference:
+    return Inference(Eq(integral, integral), PIECES, {"breaks": breaks})
 
 
-def by_pieces(integral: Expr, *breaks: ExprLike) -> Step:
-    """The value of an integral whose pieces are polynomials. Breaks at zeros of linear formulas are found unaided.
-
-    >>> from verify import Eq, Max, because, integral, left_open, symbols
-    >>> d, x = symbols("d x")
-    >>> area = integral(Max(1 - abs(x) / d, 0), x, -1, 1)
-    >>> because(Eq(area, d), by_pieces(area)).decide({"d": left_open(0, 1)}).verdict
-    <Verdict.PROVED: 'proved'>
-    """
-    return _Pieces(binder_of(integral, "integral"), tuple(map(as_expr, breaks)))
+def steps_for(context: Context, request: Inference) -> Inference:
+    """An equation for the integral's value, with its reasons."""
+    integral = request.statement.args[0]
+    context.define(integral)
+    try:
+        return _equation(context, integral, request.options["breaks"])
+    except (Undefined, Unresolved) as failure:
+        raise Unproved(f"cannot integrate {integral}: {failure}") from None
 
 
-def _value(context: Context, integral: Expr, breaks: tuple[Expr, ...]) -> Expr:
-    """A formula that has been shown to equal the integral."""
+def _equation(context: Context, integral: Expr, breaks: Sequence[Expr]) -> Inference:
     body, low, high = integral.args
     if breaks:
-        split_at(integral, *breaks).derive(context)
-        pieces = zip((low, *breaks), (*breaks, high), strict=True)
-        return total(_value(context, integral.with_args(body, a, b), ()) for a, b in pieces)
+        cut = Inference(sum_of_parts(integral, breaks), "additivity", {"points": breaks})
+        context.establish(cut)
+        ends = zip((low, *breaks), (*breaks, high), strict=True)
+        parts = [_equation(context, integral.with_args(body, a, b), ()) for a, b in ends]
+        return _because(integral, total(part.statement.args[1] for part in parts), cut, *parts)
     inside, point = context.fresh(integral)
     inside = inside.assume(between(low, point, high, strict=True))
     for _ in range(_MOST_KINKS):
@@ -58,9 +45,10 @@ def _value(context: Context, integral: Expr, breaks: tuple[Expr, ...]) -> Expr:
         known = inside.branch.known
         form = known.form(body_at(integral, point))
         if (coefficients := form_coefficients(form, point.payload)) is not None:
-            argument = by_antiderivative(integral, partial(_antiderivative, coefficients))
-            argument.derive(context)
-            return context.branch.known.form(argument.statement.args[1]).to_expr()
+            formula = total(coefficient * point**power / power for power, coefficient in enumerate(coefficients, 1))
+            equation = difference_at_ends(integral, point.payload, formula)
+            step = Inference(equation, "antiderivative", {"over": point.payload, "formula": formula, "reasons": ()})
+            return _because(integral, context.branch.known.form(equation.args[1]).to_expr(), step)
         kinks = (u for u in deciders(known, form.to_expr()) if point.payload in u.variables)
         if (kink := next(kinks, None)) is None:
             break
@@ -70,9 +58,9 @@ def _value(context: Context, integral: Expr, breaks: tuple[Expr, ...]) -> Expr:
         line = form_coefficients(known.form(kink), point.payload)
         if line is None or len(line) != 2:
             break
-        return _value(context, integral, (known.form(-line[0] / line[1]).to_expr(),))
+        return _equation(context, integral, (known.form(-line[0] / line[1]).to_expr(),))
     raise Unproved(f"{integral} is not a polynomial between its breaks; give the breaks, or use by_antiderivative")
 
 
-def _antiderivative(coefficients: list[Expr], point: Expr) -> Expr:
-    return total(coefficient * point**power / power for power, coefficient in enumerate(coefficients, 1))
+def _because(integral: Expr, value: Expr, *reasons: Inference) -> Inference:
+    return Inference(Eq(integral, value), "because", {"reasons": reasons})

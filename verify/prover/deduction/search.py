@@ -1,4 +1,4 @@
-"""The search for a proof that a branch has no point. Nothing here is trusted: `refutations` checks the result."""
+"""The search for a proof that a branch has no point. Nothing here is trusted: the kernel checks the result."""
 
 import math
 import time
@@ -10,14 +10,17 @@ from functools import cache
 from typing import Any
 
 from verify.arithmetic import Balls, Undefined, Unresolved, truth
+from verify.certificates.writing import Step
 from verify.errors import InputError
-from verify.formula import RELATIONS, And, Expr, Interval, Statement, postorder, variable
+from verify.formula import RELATIONS, And, Expr, Statement, postorder, variable
+from verify.kernel.rules.goals import Assertion
+from verify.kernel.rules.linear import linear_rules as rules
 from verify.kernel.rules.linear.branch import Branch
+from verify.kernel.rules.linear.linear_rules import narrowed, whole_atoms
 from verify.kernel.rules.linear.rows import Row
 from verify.kernel.rules.statements import alternatives, conjuncts, has_binder, ruled_out, sides_of
+from verify.prover.boxes.decision import on_boxes
 from verify.prover.deduction.linear import Relaxation
-from verify.prover.deduction.refutations import Proof, analytic_goal, around, narrowed, whole_atoms
-from verify.verdict import Verdict
 
 _MAX_DEPTH = 60
 _MAX_ROUNDINGS = 8
@@ -45,15 +48,15 @@ class Search:
         if time.process_time() > self._deadline:
             raise Stuck("the search ran out of time")
 
-    def refute(self, branch: Branch, depth: int = 0, roundings: int = 0) -> Proof:
+    def refute(self, branch: Branch, depth: int = 0, roundings: int = 0) -> Step:
         self.tick()
         if depth > _MAX_DEPTH:
             raise Stuck("there are too many cases")
         if branch.is_absurd:
-            return {"by": "signs"}
+            return Step(rules.signs)
         relaxed = Relaxation(branch.known, self.tick)
         if terms := relaxed.assume(branch.rows):
-            return {"by": "sum", "terms": terms}
+            return Step(rules.weighted_sum, {"weights": terms})
         case = _Case(self, branch, relaxed, depth + 1, roundings)
         proof = (
             case.narrow("unfoldings", eager=True)
@@ -74,12 +77,10 @@ class Search:
             raise Stuck("no rule applies")
         return proof
 
-    def _analyse(self, goal: Statement, box: tuple[tuple[str, Interval], ...]) -> Any:
-        from verify.prover import decide
-
+    def _analyse(self, goal: Assertion) -> Step | None:
         self.tick()
-        outcome = decide(goal, dict(box), seconds=(self._deadline - time.process_time()) * _ANALYSIS_SHARE)
-        return outcome.certificate if outcome.verdict is Verdict.PROVED else None
+        found = on_boxes(goal.statement, goal.box, (self._deadline - time.process_time()) * _ANALYSIS_SHARE)
+        return found.step if found.proves else None
 
 
 @dataclass(frozen=True)
@@ -92,47 +93,48 @@ class _Case:
     depth: int
     roundings: int
 
-    def _refute(self, branch: Branch, rounded: int = 0) -> Proof:
+    def _refute(self, branch: Branch, rounded: int = 0) -> Step:
         return self.search.refute(branch, self.depth, self.roundings + rounded)
 
-    def narrow(self, *kinds: str, eager: bool) -> Proof | None:
+    def narrow(self, *kinds: str, eager: bool) -> Step | None:
         steps = [step for kind in kinds for step in _narrowings(self.branch, self.relaxed, kind, eager=eager)]
         steps = [step for step in steps if None not in step[2]][:1] or steps
         return (
-            {"by": "narrowing", "steps": steps, "then": self._refute(narrowed(self.branch, steps))} if steps else None
+            Step(rules.narrowing, {"dismissals": steps}, [self._refute(narrowed(self.branch, steps))])
+            if steps
+            else None
         )
 
-    def multiply(self) -> Proof | None:
+    def multiply(self) -> Step | None:
         terms = None if self.relaxed.is_linear else self.relaxed.multiply()
-        return {"by": "sum", "terms": terms} if terms else None
+        return Step(rules.weighted_sum, {"weights": terms}) if terms else None
 
-    def split(self, *, eager: bool) -> Proof | None:
+    def split(self, *, eager: bool) -> Step | None:
         for place, clause in enumerate(self.branch.choices):
             if (eager or not _satisfied(self.branch, self.relaxed, clause)) and not _settled(self.branch, clause):
                 proofs = [self._refute(self.branch.extended(case)) for case in alternatives(clause)]
-                return {"by": "cases", "clause": ["choices", place], "cases": proofs}
+                return Step(rules.disjunction, {"clause": ["choices", place]}, proofs)
         return None
 
-    def round_off(self) -> Proof | None:
+    def round_off(self) -> Step | None:
         for place, atom in enumerate(whole_atoms(self.branch) if self.roundings < _MAX_ROUNDINGS else ()):
             if (cut := _cut(self.branch, self.relaxed, atom)) is not None:
-                proofs = [self._refute(self.branch.extended(case), 1) for case in around(atom, cut)]
-                return {"by": "rounding", "atom": place, "at": cut, "cases": proofs}
+                proofs = [self._refute(self.branch.extended(case), 1) for case in (atom <= cut, atom >= cut + 1)]
+                return Step(rules.rounding, {"atom": place, "cut": cut}, proofs)
         return None
 
-    def analyse(self) -> Proof | None:
+    def analyse(self) -> Step | None:
         relations = enumerate(self.branch.relations)
         places = [i for i, it in relations if it in self.search.focus and _needs_analysis(self.branch, it)]
         if places and (proof := self.narrow("placements", eager=True)):
             return proof
         for place in places:
             with suppress(InputError):
-                goal, box = analytic_goal(self.branch, place)
-                if (certificate := self.search.analysed(goal, tuple(box.items()))) is not None:
-                    return {"by": "analysis", "relation": place, "certificate": certificate}
+                if (step := self.search.analysed(*rules.analysis(self.branch, relation=place))) is not None:
+                    return Step(rules.analysis, {"relation": place}, [step])
         return None
 
-    def give_up_if_possible(self) -> Proof | None:
+    def give_up_if_possible(self) -> Step | None:
         """There is no proof to find if the relaxation's point satisfies the hypotheses themselves."""
         everything, known = And(*self.branch.hypotheses), self.branch.known
         point = {name: self.relaxed.value(known.form(variable(name))) for name in sorted(everything.variables)}

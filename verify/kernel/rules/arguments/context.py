@@ -1,13 +1,13 @@
-"""What has been shown so far, and the one way to add to it."""
+"""What has been shown so far in an argument, and the ledger of what that still needs."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from verify.kernel.numbers.arithmetic import Unresolved
-from verify.kernel.rules.arguments.definedness import require_defined
 from verify.kernel.rules.linear.branch import Branch, branch_of
 from verify.kernel.rules.statements import Unproved, asserted, conjuncts
 from verify.kernel.terms.building import Eq, floor
@@ -16,32 +16,57 @@ from verify.kernel.terms.rewriting import bare, fresh_name
 from verify.kernel.terms.tree import Expr, Node, Statement, variable
 
 
-class Judge(ABC):
-    """Supplies the proofs that a context asks for, by search or from a certificate, and checks them."""
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """One step of an argument, as data. It claims nothing until its rule has accepted it."""
 
-    def __init__(self) -> None:
-        self.notes: list[str] = []
+    statement: Statement
+    rule: str
+    options: Mapping[str, Any]
 
-    @abstractmethod
-    def refute(self, branch: Branch, denial: Statement) -> None:
-        """Raises `Unproved` unless a checked proof shows that the denial cannot hold in the branch."""
+
+class Ledger:
+    """Collects the branches that have to be empty. A search overrides it, to settle each as it comes."""
+
+    def __init__(self, answers: Iterable[bool] = ()) -> None:
+        self.branches: list[Branch] = []
+        self._answers = list(answers)[::-1]
+
+    def demand(self, branch: Branch, denial: Statement) -> None:
+        self.branches.append(branch.extended(denial))
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """Whether a rule may count on something that it can also do without. The certificate says which."""
+        if is_tried := self._answers.pop():
+            action()
+        return is_tried
+
+    def resolve(self, context: Context, inference: Inference) -> Inference:
+        return inference
 
 
 @dataclass(frozen=True)
-class Context:
-    """Facts that hold at an arbitrary point of the domains."""
+class Context(ABC):
+    """Facts that hold at an arbitrary point of the domains, once the ledger's branches are shown to be empty."""
 
-    judge: Judge
+    ledger: Ledger
     domains: Mapping[str, Interval] = field(default_factory=dict)
     facts: tuple[Statement, ...] = ()
-    depth: int = 0
+
+    @abstractmethod
+    def define(self, node: Node) -> None:
+        """Demand that the formula or statement is defined."""
+
+    @abstractmethod
+    def establish(self, inference: Inference) -> Context:
+        """The context with what the inference shows."""
 
     @property
     def branch(self) -> Branch:
         return branch_of(self.facts, frozenset(name for name, span in self.domains.items() if span.integer))
 
     def assume(self, statement: Statement) -> Context:
-        """The caller vouches that the statement is defined and true."""
+        """The rule that calls this vouches that the statement is defined and true."""
         return replace(self, facts=(*self.facts, *conjuncts(asserted(bare(statement)))))
 
     def suppose(self, statement: Statement) -> Context:
@@ -59,36 +84,30 @@ class Context:
 
     def fresh(self, near: Node, interval: Interval | None = None) -> tuple[Context, Expr]:
         """A variable that is new to the context and to a formula."""
-        taken = near.variables.union(self.domains, *(fact.variables for fact in self.facts))
-        name = fresh_name("t", taken)
+        name = fresh_name("t", near.variables.union(self.domains, *(fact.variables for fact in self.facts)))
         return self.introduce(**{name: interval or REALS}), variable(name)
 
-    def define(self, node: Node) -> None:
-        """Raises `Unproved` unless the formula or statement is shown to be defined."""
-        require_defined(self, bare(node))
-
     def show(self, statement: Statement) -> Context:
-        """Raises `Unproved` unless the statement is shown to be defined and true."""
-        core = bare(statement)
-        if core.op == "and":
+        """Demand that the statement is defined and true."""
+        if statement.op == "and":
             context = self
             for part in statement.args:
                 context = context.show(part)
             return context
-        if core.op == "implies":
+        if statement.op == "implies":
             self.suppose(statement.args[0]).show(statement.args[1])
         else:
-            self.define(core)
+            self.define(statement)
             self.confirm(statement)
-        return self.assume(core)
+        return self.assume(statement)
 
     def confirm(self, statement: Statement) -> None:
-        """Raises `Unproved` unless the statement is shown to be true wherever it is defined."""
+        """Demand that the statement is true wherever it is defined."""
         core = bare(statement)
         denial, branch = asserted(core, true=False), self.branch
         try:
             if not (asserted(core) in branch.hypotheses or branch.is_absurd or branch.excludes(denial)):
-                self.judge.refute(branch, denial)
+                self.ledger.demand(branch, denial)
         except (Unproved, Unresolved) as failure:
             raise Unproved(f"cannot show {statement}: {failure}") from None
 
@@ -96,15 +115,4 @@ class Context:
         self.confirm(Eq(floor(value), value))
 
     def can_show(self, statement: Statement) -> bool:
-        try:
-            self.show(statement)
-        except Unproved:
-            return False
-        return True
-
-    def note(self, line: str) -> None:
-        """A line of the readable proof."""
-        self.judge.notes.append("  " * self.depth + line)
-
-    def nested(self) -> Context:
-        return replace(self, depth=self.depth + 1)
+        return self.ledger.attempt(lambda: self.show(statement))

@@ -145,9 +145,7 @@ def _closure(context: Context, condition: Statement, name: str) -> Context:
     def weakened(part: Statement) -> Statement:
         if part.op not in RELATIONS:
             return (And if part.op == "and" else Or)(*map(weakened, part.args))
-        try:
-            require_continuous(context, part.args[0] - part.args[1], name)
-        except Unproved:
+        if not context.ledger.attempt(lambda: require_continuous(context, part.args[0] - part.args[1], name)):
             return TRUE
         return TRUE if part.op == "ne" else Statement({"lt": "le", "gt": "ge"}.get(part.op, part.op), part.args)
 

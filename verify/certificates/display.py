@@ -111,4 +111,6 @@ def _measured(constant: Expr) -> Line:
     bounds = Enclosure(*constant.payload.bounds)
     value = bounds.text(8)
     latex_sign, sign = (r"\in", "in") if value.startswith("[") else (r"\approx", "≈")
-    return Line(f"{to_latex(constant)} {latex_sign} {decimal_latex(value)}", f"{constant} {sign} {value}")
+    remark = "" if constant.payload.recipe else " (supplied)"
+    latex = f"{to_latex(constant)} {latex_sign} {decimal_latex(value)}" + (remark and rf"\text{{{remark}}}")
+    return Line(latex, f"{constant} {sign} {value}{remark}")

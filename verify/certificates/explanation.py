@@ -1,30 +1,34 @@
-"""Outcomes in words: a checked proof as a few lines, a witness with its two sides, or what stood in the way."""
+"""Outcomes in words: a checked proof as a few lines, or a witness with its two sides."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, decimal_text, enclose, evaluate
+from verify.arithmetic import Balls, Enclosure, Undefined, Unresolved, enclose, evaluate
+from verify.arithmetic.asking import truth
+from verify.certificates.argument_lines import lines_of, method_of
+from verify.certificates.outcome import Outcome, Root
+from verify.certificates.writing import Certificate
 from verify.errors import InputError, NotReached
-from verify.formula import BINDERS, RELATIONS, Expr, Statement, closed, postorder, substitute
-from verify.kernel.algebra import holds, is_zero, simplify
-from verify.kernel.numbers.ranges import fraction_of
+from verify.formula import BINDERS, RELATIONS, Expr, Ne, Statement, closed, plain, postorder, substitute
+from verify.kernel.algebra import Exact, is_zero, simplify
 from verify.kernel.rules.boxes.numeric_rules import end_of
-from verify.kernel.rules.goals import Claim, Goal
-from verify.prover.checker.certificate import Certificate, witness_of
-from verify.prover.checker.steps import Checked
-from verify.prover.checker.witnesses import conditions_of
-from verify.prover.outcome import Outcome
+from verify.kernel.rules.enclosures import Enclosures
+from verify.kernel.rules.goals import Assertion, Denial, Goal
+from verify.kernel.rules.refutation_rules import conditions_of
+from verify.kernel.rules.steps import Checked
+from verify.kernel.theorem import Theorem
 from verify.verdict import Verdict
 
-if TYPE_CHECKING:
-    from verify.prover.boxes.engine import Stuck
-
 _MOST_LINES, _WIDEST = 9, 80
+_MOST_ARGUMENT_LINES = 2000
+_BITS = 512
 _SIDE_DIGITS = (20, 60, 200, 1000)
 # For each rule: the method that it stands for, and a sentence filled from its options.
 _WORDS = {
@@ -60,7 +64,37 @@ _WORDS = {
 }
 
 
-def proved(statement: Statement, certificate: Certificate, trace: Sequence[Checked]) -> Outcome:
+_REFUTED_BY = {
+    "witness": "an exact witness",
+    "witness_root": "a zero found by a change of sign",
+    "pinned": "deduction",
+    "false_in_balls": "ball arithmetic",
+    "false_exactly": "exact arithmetic",
+    "false_in_intervals": "interval arithmetic",
+}
+
+
+def outcome_of(theorem: Theorem, certificate: Certificate) -> Outcome:
+    """The verdict, the statement and the domains are the theorem's own."""
+    statement = plain(theorem.statement)
+    return replace(
+        (_refuted if theorem.refutes else _proved)(statement, theorem.trace),
+        certificate=certificate,
+        statement=statement,
+        domains=dict(theorem.domains),
+        axioms=tuple(sorted(theorem.axioms)),
+        theorem=theorem,
+    )
+
+
+def _proved(statement: Statement, trace: Sequence[Checked]) -> Outcome:
+    first = next(step for step in trace if step.rule != "measured")
+    if first.rule == "conjuncts":
+        return Outcome(Verdict.PROVED, "one instance at a time")
+    if first.rule == "argument":
+        reason = first.options["reason"]
+        return Outcome(Verdict.PROVED, method_of(reason), lines=tuple(islice(lines_of(reason), _MOST_ARGUMENT_LINES)))
+    trace = [step._replace(depth=step.depth - first.depth) for step in trace if step.depth >= first.depth]
     rows = list(_outline(trace))
     telling = [row for row in rows if not _is_routine(row.step)] or rows[-1:]
     methods = [method for method in dict.fromkeys(_WORDS[row.step.rule][0] for row in telling) if method]
@@ -70,13 +104,13 @@ def proved(statement: Statement, certificate: Certificate, trace: Sequence[Check
     if len(lines) < len(telling):
         lines.append(f"(the certificate has {len(trace)} steps in all)")
     method = ", ".join(methods[:3]) or "interval bounds"
-    return Outcome(Verdict.PROVED, method, lines=tuple(lines), margin=_margin(statement), certificate=certificate)
+    return Outcome(Verdict.PROVED, method, lines=tuple(lines), margin=_margin(statement))
 
 
 class _Row(NamedTuple):
     step: Checked
     level: int
-    parent: Goal | Claim | None
+    parent: Goal | Assertion | None
 
 
 def _outline(trace: Sequence[Checked]) -> Iterator[_Row]:
@@ -95,13 +129,13 @@ def _outline(trace: Sequence[Checked]) -> Iterator[_Row]:
             yield row
 
 
-def _subject(goal: Goal | Claim, parent: Goal | Claim | None) -> str:
+def subject_of(goal: Goal | Assertion, parent: Goal | Assertion | None) -> str:
     """The goal, less what it shares with the one that it came from."""
-    if isinstance(goal, Claim):
-        return _short(goal.statement)
+    if isinstance(goal, Assertion):
+        return shortened(goal.statement)
     is_same = isinstance(parent, Goal) and parent.literals == goal.literals
     spans = [f"{name} in {span}" for name, span in goal.domains if parent is None or parent.box.get(name) != span]
-    parts = ["" if is_same else _short(" or ".join(map(str, goal.literals))), _short(", ".join(spans))]
+    parts = ["" if is_same else shortened(" or ".join(map(str, goal.literals))), shortened(", ".join(spans))]
     return " for ".join(part for part in parts if part)
 
 
@@ -110,15 +144,15 @@ def _is_routine(step: Checked) -> bool:
     return is_plain_bound or (isinstance(step.goal, Goal) and not step.goal.domains and step.depth > 1)
 
 
-def _short(value: object, width: int = _WIDEST) -> str:
+def shortened(value: object, width: int = _WIDEST) -> str:
     text = str(value)
     return text if len(text) <= width else f"{text[: width - 30]} ... {text[-25:]}"
 
 
 def _line(row: _Row) -> str:
     step = row.step
-    options: dict[str, Any] = {key: _short(value) for key, value in step.options.items() if key != "cells"}
-    options |= {key: _short(", ".join(map(str, step.options[key]))) for key in ("parts", "names") if key in options}
+    options: dict[str, Any] = {key: shortened(value) for key, value in step.options.items() if key != "cells"}
+    options |= {key: shortened(", ".join(map(str, step.options[key]))) for key in ("parts", "names") if key in options}
     if step.rule == "minimum":
         options["point"] = point_text(step.options["point"])
     elif step.rule == "cover":
@@ -129,11 +163,11 @@ def _line(row: _Row) -> str:
         (name, interval), inward, width = step.goal.domains[0], step.options["inward"], step.options["width"]
         point = end_of(interval, inward)[0]
         near = f"beyond {name} = {-inward / width}" if point is None else f"within {width} of {name} = {point}"
-        options["summary"] = f"{_short(near)}, the first term of the series outweighs the rest"
+        options["summary"] = f"{shortened(near)}, the first term of the series outweighs the rest"
     words = _WORDS[step.rule][1].format_map(options)
     if step.rule == "change" and options["value"] == options["name"]:
         words = f"for all real {options['name']} in {options['interval']}"
-    return f"{'  ' * row.level}{_subject(step.goal, row.parent)}: {words}"
+    return f"{'  ' * row.level}{subject_of(step.goal, row.parent)}: {words}"
 
 
 def _margin(statement: Statement) -> Enclosure | None:
@@ -152,25 +186,44 @@ def point_text(point: Mapping[str, Expr]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in point.items())
 
 
-def refuted(statement: Statement, certificate: Certificate) -> Outcome:
-    point, condition, root = witness_of(certificate)
-    there = substitute(statement, point)
+def _refuted(statement: Statement, trace: Sequence[Checked]) -> Outcome:
+    options, rules = trace[0].options, [step.rule for step in trace]
+    point, root = options.get("values", {}), None
     places = [point_text(point)] * bool(point)
-    if root is not None:
+    if rules[0] == "witness_root":
+        root = Root(options["name"], options["value"], *options["parts"])
         places.append(f"the one {root.variable} in {closed(root.lower, root.upper)} with {root.function} = 0")
     where = f" at {' and '.join(places)}" if places else ""
-    sides, lines = None, list[str]()
-    if condition is not None:
-        needed = conditions_of(there)[condition]
+    last = [step for step in trace if isinstance(step.goal, Denial)][-1]
+    there = substitute(last.goal.statement, point)
+    reason, sides, lines = f"violated{where}", None, list[str]()
+    if fault := _why_undefined(statement, there, point, last):
+        reason = f"undefined{where}: {fault}"
+    elif last.rule == "false_in_intervals":
+        spans = Enclosures(last.options["count"]).failure(there) or ()
+        ends = [Enclosure(Fraction(span.lower), Fraction(span.upper)) for span in spans]
+        sides = (ends[0], ends[1]) if len(ends) == 2 else None
+    elif root is None and (failing := _failing_relation(there)) is not None:
+        sides, lines = _sides(failing)
+    return Outcome(Verdict.REFUTED, _REFUTED_BY.get(last.rule, ""), reason, point, sides, tuple(lines), root=root)
+
+
+def _why_undefined(statement: Statement, there: Statement, point: Mapping[str, Expr], step: Checked) -> str:
+    if (index := step.options.get("undefined")) is not None:
+        needed = conditions_of(there)[index]
         typed = conditions_of(statement) if not any(n.op in BINDERS for n in postorder(statement)) else []
         needed = next((part for part in typed if substitute(part, point) is needed), needed)
-        reason = f"undefined{where}: it needs {_short(needed)}; if that is not meant, leave the point out of the domain"
-    else:
-        reason = f"violated{where}"
-        if root is None and (failing := _failing_relation(there)) is not None:
-            sides, lines = _sides(failing)
-    method = "a zero found by a change of sign" if root else "an exact witness"
-    return Outcome(Verdict.REFUTED, method, reason, point, sides, tuple(lines), certificate=certificate, root=root)
+        last = needed
+        while last.op == "implies":
+            last = last.args[1]
+        fault = "it has no value there" if last is Ne(0, 0) else f"it needs {shortened(needed)}"
+        return f"{fault}; if that is not meant, leave the point out of the domain"
+    try:
+        if step.rule in ("false_in_balls", "false_exactly"):
+            truth(there, Balls(step.options["bits"]) if step.options else Exact())
+    except Undefined as failure:
+        return str(failure)
+    return ""
 
 
 def _failing_relation(statement: Statement) -> Statement | None:
@@ -187,7 +240,7 @@ def _failing_relation(statement: Statement) -> Statement | None:
 def _false_parts(statement: Statement) -> Iterator[Statement]:
     for part in statement.args:
         with suppress(Undefined, Unresolved):
-            if not holds(part, {}):
+            if not truth(part, Balls(_BITS)):
                 yield part
 
 
@@ -205,16 +258,3 @@ def _sides(relation: Statement) -> tuple[tuple[Enclosure, Enclosure] | None, lis
     except (NotReached, Undefined, InputError):
         return None, []
     return sides, [f"left = {sides[0].text(15)}", f"right = {sides[1].text(15)}", gap]
-
-
-def obstacle(stuck: Stuck | None) -> str:
-    """Where the search stopped, and what to try."""
-    advice = "try a longer time limit, a smaller or bounded domain, or a statement with a little slack"
-    if stuck is None:
-        return f"the work allowed ran out; {advice}"
-    spots = [
-        f"{name} = {decimal_text(fraction_of(side.lower), 12)}" if side.bounded else f"large |{name}|"
-        for name, side in (stuck.near or {}).items()
-    ]
-    near = f" near {', '.join(spots)}" if spots else ""
-    return f"could not show {_subject(stuck.goal, None)}: {_short(stuck.obstacle, 160)}{near}; {advice}"

@@ -1,79 +1,58 @@
-"""Deciding a statement in this process: search, then have the checker replay what was found."""
+"""The search on boxes, from a whole statement to its proof or its witness."""
 
 from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
-from verify.arithmetic import Undefined, Unresolved, require_nonempty
+from verify.arithmetic import Undefined, Unresolved, decimal_text
+from verify.certificates.explanation import shortened, subject_of
+from verify.certificates.outcome import Root
+from verify.certificates.writing import Step
 from verify.errors import InputError
-from verify.formula import BINDERS, Expr, Interval, Statement, plain, postorder, substitute
+from verify.formula import BINDERS, Statement, postorder, substitute
+from verify.kernel.numbers.ranges import fraction_of
 from verify.kernel.rules import statement_rules
-from verify.kernel.rules.goals import Box, Claim, Goal, Rejected, claim_of
-from verify.prover import explanation
-from verify.prover.boxes.engine import Exhausted, Fails, OutOfTime, Search, Step, Stuck, listed
+from verify.kernel.rules.goals import Assertion, Box, Denial, Goal, Rejected, assertion_of
+from verify.kernel.rules.refutation_rules import conditions_of, witness, witness_root
+from verify.kernel.rules.steps import Rule
+from verify.prover.boxes.engine import Exhausted, Fails, OutOfTime, Search, Stuck
 from verify.prover.boxes.integers import count
 from verify.prover.boxes.points import Point, inner_point
 from verify.prover.boxes.refutation import along_lines, at_landmarks
 from verify.prover.boxes.strategy import strategy
-from verify.prover.checker.certificate import certificate_of, check_proof, check_refutation
-from verify.prover.checker.steps import written
-from verify.prover.checker.witnesses import conditions_of, failure_at
-from verify.prover.outcome import Outcome, Root
-from verify.verdict import Verdict
+from verify.prover.findings import Finding
 
 _DEEPEST = 6
 _CONFIRMING_SECONDS = 2.0
 
 
 class _Refuted(Exception):
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+    def __init__(self, step: Step) -> None:
+        self.step = step
 
 
-def decide(statement: Statement, domains: Mapping[str, Interval], *, seconds: float = 10) -> Outcome:
-    """Prove or refute a statement on its domains. The work allowed is in proportion to ``seconds``.
-
-    >>> from verify.formula import parse_domain, parse_statement
-    >>> decide(parse_statement("sin(x) <= x"), parse_domain("x in [0, oo)")).verdict
-    <Verdict.PROVED: 'proved'>
-    >>> decide(parse_statement("exp(x) > 1 + x"), parse_domain("x in [-1, 2]")).witness
-    {'x': 0}
-    """
-    require_domains(statement, domains)
-    return _Decision(plain(statement), domains, seconds).outcome()
+def on_boxes(statement: Statement, domains: Box, seconds: float) -> Finding:
+    """The work allowed is in proportion to ``seconds``."""
+    return _Decision(statement, domains, seconds).finding()
 
 
-def confirm(statement: Statement, domains: Mapping[str, Interval], point: Mapping[str, Expr]) -> Outcome | None:
-    """The refutation at this point, if it lies in the domains and the statement is false or undefined there."""
-    return _refutation(plain(statement), domains, point, None)
-
-
-def require_domains(statement: Statement, domains: Box) -> None:
-    if missing := sorted(statement.variables - domains.keys()):
-        raise InputError(f'the variable {missing[0]} has no domain; give one, such as "{missing[0]} in [0, 1]"')
-    for name, interval in domains.items():
-        if any(end is not None and end.op != "number" for end in (interval.lower, interval.upper)):
-            require_nonempty(name, interval)
-
-
-def _refutation(statement: Statement, domains: Box, point: Point, root: Root | None) -> Outcome | None:
+def refutation_at(statement: Statement, domains: Box, point: Point, root: Root | None = None) -> Step | None:
+    """If the point lies in the domains, and the statement is false or undefined there."""
     point = {name: point[name] for name in domains if name in point}
+    zero = {} if root is None else {"name": root.variable, "value": root.function, "parts": [root.lower, root.upper]}
+    rule: Rule = witness if root is None else witness_root
     search = Search(strategy, _CONFIRMING_SECONDS, deadline=math.inf)
     for depth, condition in ((depth, way) for depth in range(2) for way in _ways_to_fail(statement, point)):
         with suppress(Stuck, Fails, Exhausted, InputError, Rejected):
-            claim = failure_at(statement, domains, point, condition, root)
-            step = _by_evaluation(claim) or Step(
-                statement_rules.clauses, {}, [search.prove(goal, depth) for goal in statement_rules.clauses(claim)]
+            options = {"values": point, "undefined": condition, **zero}
+            (fails,) = rule(Denial(statement, tuple(domains.items())), **options)
+            step = by_evaluation(fails) or Step(
+                statement_rules.clauses, {}, [search.prove(goal, depth) for goal in statement_rules.clauses(fails)]
             )
-            evidence = {"witness": written(point), "undefined": condition, "steps": listed(step)}
-            if root is not None:
-                evidence["root"] = written(vars(root))
-            certificate = certificate_of(statement, domains, Verdict.REFUTED, **evidence)
-            check_refutation(statement, domains, certificate)
-            return explanation.refuted(statement, certificate)
+            return Step(rule, options, [step])
     return None
 
 
@@ -83,8 +62,8 @@ def _ways_to_fail(statement: Statement, point: Point) -> Iterator[int | None]:
         yield from range(len(conditions_of(substitute(statement, point))))
 
 
-def _by_evaluation(claim: Claim) -> Step | None:
-    for bits in () if claim.domains else (128, 1024):
+def by_evaluation(claim: Assertion) -> Step | None:
+    for bits in () if claim.statement.variables else (128, 1024):
         with suppress(Rejected):
             statement_rules.evaluate(claim, bits=bits)
             return Step(statement_rules.evaluate, {"bits": bits})
@@ -99,29 +78,24 @@ class _Decision:
         self._search = Search(strategy, seconds, deadline=time.monotonic() + seconds)
         self._obstacles: dict[Goal, Stuck] = {}  # for each goal that is still open
 
-    def outcome(self) -> Outcome:
-        statement, domains = self._statement, self._domains
+    def finding(self) -> Finding:
         try:
-            step = self._prove(claim_of(statement, domains), {})
-            certificate = certificate_of(statement, domains, Verdict.PROVED, steps=listed(step))
-            return explanation.proved(statement, certificate, check_proof(statement, domains, certificate))
+            return Finding(self._prove(assertion_of(self._statement, self._domains), {}))
         except _Refuted as refuted:
-            return refuted.outcome
+            return Finding(refuted.step)
         except (Stuck, Exhausted):
             reason = self._obstacle()
         except OutOfTime:
             reason = f"the time limit of {self._seconds:g} s was reached; {self._obstacle()}"
-        except Rejected as failure:
-            reason = f"the checker did not accept the proof that was found: {failure}"
-        except (InputError, Undefined, Unresolved) as failure:
+        except (Rejected, InputError, Undefined, Unresolved) as failure:
             reason = str(failure)
-        return Outcome(Verdict.UNDECIDED, reason=reason)
+        return Finding(reason=reason)
 
     def _obstacle(self) -> str:
-        return explanation.obstacle(next(iter(self._obstacles.values()), None))
+        return _obstacle(next(iter(self._obstacles.values()), None))
 
-    def _prove(self, claim: Claim, fixed: Point) -> Step:
-        if step := _by_evaluation(claim):
+    def _prove(self, claim: Assertion, fixed: Point) -> Step:
+        if step := by_evaluation(claim):
             return step
         for name in _counting_variables(claim):
             cases = zip(
@@ -171,13 +145,25 @@ class _Decision:
     def _offer(self, point: Point, root: Root | None = None) -> None:
         """Raises `_Refuted` if the point, filled out with values for the other variables, is a witness."""
         others = {name: inner_point(span) for name, span in self._domains.items() if not root or name != root.variable}
-        outcome = _refutation(self._statement, self._domains, {**others, **point}, root)
-        if outcome is not None:
-            raise _Refuted(outcome)
+        if (step := refutation_at(self._statement, self._domains, {**others, **point}, root)) is not None:
+            raise _Refuted(step)
 
 
-def _counting_variables(claim: Claim) -> list[str]:
+def _counting_variables(claim: Assertion) -> list[str]:
     """Whole numbers with a finite range that say how many terms or steps there are."""
     binders = [node for node in postorder(claim.statement) if node.op in BINDERS]
     counts = frozenset[str]().union(*(arg.variables for node in binders for arg in node.args[1:]))
     return [name for name, span in claim.domains if name in counts and span.integer and count(span) <= 10**4]
+
+
+def _obstacle(stuck: Stuck | None) -> str:
+    """Where the search stopped, and what to try."""
+    advice = "try a longer time limit, a smaller or bounded domain, or a statement with a little slack"
+    if stuck is None:
+        return f"the work allowed ran out; {advice}"
+    spots = [
+        f"{name} = {decimal_text(fraction_of(side.lower), 12)}" if side.bounded else f"large |{name}|"
+        for name, side in (stuck.near or {}).items()
+    ]
+    near = f" near {', '.join(spots)}" if spots else ""
+    return f"could not show {subject_of(stuck.goal, None)}: {shortened(stuck.obstacle, 160)}{near}; {advice}"

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from verify.verdict import Verdict
 
 if TYPE_CHECKING:
     from verify.arithmetic import Enclosure
-    from verify.formula import Expr
-
-FORMAT, VERSION = "verify-proof", 1  # of a certificate
+    from verify.certificates.writing import Step
+    from verify.formula import Expr, Interval, Statement
+    from verify.kernel.theorem import Theorem
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Outcome:
         margin: The distance between the two sides of a proved comparison of constants.
         certificate: What `verify.replay` checks, ready for JSON.
         root: The one variable of the witness that has no closed form, if there is one.
+        statement, domains: What the certificate is about, as the kernel read it.
+        axioms: The names of the textbook theorems that the certificate rests on.
+        theorem, step: The kernel's result and the last step of its proof. They stay in the process that made them.
     """
 
     verdict: Verdict
@@ -50,6 +53,14 @@ class Outcome:
     margin: Enclosure | None = None
     certificate: dict[str, Any] | None = None
     root: Root | None = None
+    statement: Statement | None = field(default=None, repr=False)
+    domains: Mapping[str, Interval] = field(default_factory=dict, repr=False)
+    axioms: tuple[str, ...] = ()
+    theorem: Theorem | None = field(default=None, repr=False, compare=False)
+    step: Step | None = field(default=None, repr=False, compare=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "theorem": None, "step": None}
 
     def __bool__(self) -> bool:
         raise TypeError("an outcome has three possible verdicts: compare its .verdict")

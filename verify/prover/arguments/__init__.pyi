@@ -1,0 +1,14 @@
+from .argument import Argument as Argument
+from .calculus import by_antiderivative as by_antiderivative
+from .calculus import by_pieces as by_pieces
+from .calculus import by_substitution as by_substitution
+from .calculus import increasing as increasing
+from .calculus import monotone_limit as monotone_limit
+from .calculus import pointwise as pointwise
+from .calculus import split_at as split_at
+from .calculus import squeeze as squeeze
+from .citing import lemma as lemma
+from .logic import because as because
+from .logic import by_cases as by_cases
+from .logic import by_induction as by_induction
+from .logic import when as when
