@@ -106,9 +106,9 @@ def _means(
         gaps, room = highs - limits, budget // (2 * parts * terms)
         if not room or gaps.sum() <= _GOAL * highs.sum() + (limits - lows).sum() / 20:
             break
-        chosen = np.argsort(-gaps)[: min(room, np.count_nonzero(gaps >= gaps.max() / 4))]
+        chosen = np.argsort(-gaps, kind="stable")[: min(room, np.count_nonzero(gaps >= gaps.max() / 4))]
         rest = np.delete(np.arange(len(rows)), chosen)
-        fresh, fresh_owners = (rows[chosen] @ _halving(*shape)).reshape(-1, terms), owners[chosen].repeat(parts)
+        fresh, fresh_owners = _halved(rows[chosen], shape).reshape(-1, terms), owners[chosen].repeat(parts)
         budget -= fresh.size
         rows, owners = np.vstack([rows[rest], fresh]), np.concatenate([owners[rest], fresh_owners])
         shares = np.concatenate([shares[rest], shares[chosen].repeat(parts) / parts])
@@ -116,6 +116,16 @@ def _means(
     order, ends = np.argsort(owners, kind="stable"), [0, *np.cumsum(np.bincount(owners)).tolist()]
     lower, upper = ([math.fsum(row[a:b]) for a, b in pairwise(ends)] for row in (found[:2] * shares)[:, order])
     return lower, upper
+
+
+def _halved(rows: Array, shape: tuple[int, int]) -> Array:
+    """Term by term, since BLAS adds in an order that depends on the processor, and replay must get the same bounds."""
+    matrix = _halving(*shape)
+    parts = np.zeros((matrix.shape[1], len(rows)))
+    for column, weights in zip(rows.T.copy(), matrix, strict=True):
+        used = np.flatnonzero(weights)
+        parts[used] += weights[used, None] * column
+    return parts.T
 
 
 def _power(bases: Array, p: Fraction) -> Array:
