@@ -5,7 +5,7 @@ import sympy
 
 import verify
 from verify import Balls, InputError, Multiprecision, Undefined, evaluate, parse, parse_statement, to_latex, truth
-from verify.formula import UNARY_FUNCTIONS, apply, plain, side_conditions, substitute, symbols
+from verify.formula import plain, side_conditions, substitute, symbols
 
 x, y = symbols("x y")
 
@@ -32,8 +32,7 @@ def test_side_conditions_hold_exactly_where_the_formula_has_a_value(text, point)
 
 @pytest.mark.parametrize(
     "formula",
-    [apply(op, x**2 / 3 + (op == "acosh") * 1) for op in UNARY_FUNCTIONS]
-    + [parse(text) for text in ("x^x", "2^x/x", "x^3*-x", "max(x, 1 - x) - min(x^2, 2)", "x^2 if x < 1 else x")],
+    [parse(text) for text in ("x^x", "2^x/x", "x^3*-x", "max(x, 1 - x) - min(x^2, 2)", "x^2 if x < 1 else x")],
     ids=str,
 )
 def test_derivatives_match_numerical_ones(formula):

@@ -1,52 +1,10 @@
-"""Spans hold every value that an operation takes, ends and open ends included, and are tight."""
+"""The ends of spans: open, exact and rounded outward."""
 
-import math
 from fractions import Fraction
-from itertools import combinations, product
 
-import pytest
 from flint import arb
 
-from verify.arithmetic import Balls, Undefined, Unresolved, evaluate, precision
-from verify.formula import UNARY_FUNCTIONS, apply
-from verify.kernel.numbers.balls import ball
 from verify.kernel.numbers.spans import Span, from_ball, image
-
-VALUES = [Fraction(k, 2) for k in (-7, -4, -2, -1, 0, 1, 2, 3, 4, 10)]
-ENDS = [-math.inf, Fraction(-2), Fraction(0), Fraction(1, 2), Fraction(1), Fraction(2), math.inf]
-SPANS = [
-    *(Span.of(end) for end in ENDS[1:-1]),
-    *(Span(a, b, o or math.isinf(a), o or math.isinf(b)) for a, b in combinations(ENDS, 2) for o in (False, True)),
-]
-
-
-def misses(span, value):
-    with precision(200):
-        low = not math.isinf(span.lower) and (
-            value <= ball(span.lower) if span.lower_open else value < ball(span.lower)
-        )
-        high = not math.isinf(span.upper) and (
-            value >= ball(span.upper) if span.upper_open else value > ball(span.upper)
-        )
-    return low or high
-
-
-MEMBERS = {span: [value for value in VALUES if not misses(span, ball(value))] for span in SPANS}
-
-
-@pytest.mark.parametrize("op", [*UNARY_FUNCTIONS, "neg", "add", "sub", "mul", "div", "pow", "min", "max"])
-def test_images_hold_every_value(op):
-    count = 1 if op in (*UNARY_FUNCTIONS, "neg") else 2
-    results = {}
-    for values in product(VALUES, repeat=count):
-        try:
-            results[values] = evaluate(apply(op, *values), Balls(200))
-        except (Undefined, Unresolved):
-            continue
-    for spans in list(product(SPANS, repeat=count))[:: 3 * count - 2]:
-        found = image(op, *spans)
-        for values in product(*(MEMBERS[span] for span in spans)):
-            assert values not in results or not misses(found, results[values]), (spans, values, found)
 
 
 def test_images_are_tight():

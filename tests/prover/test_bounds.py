@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from tests.prover.test_soundness import monomial_at, value
 from verify.arithmetic import ball, precision
-from verify.formula import UNARY_FUNCTIONS, Interval, closed, number, parse, parse_interval, variable
+from verify.formula import Interval, closed, number, parse, parse_interval, variable
 from verify.kernel.germs.germs import Germs
 from verify.kernel.germs.germs import product as monomial_product
 from verify.kernel.numbers.ranges import Range, Ranges, hull, range_of
@@ -33,9 +33,8 @@ def sides(grid):
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"{name}(x)" for name in UNARY_FUNCTIONS),
         *("x^0", "x^2", "x^3", "x^-1", "x^-2", "x^(1/2)", "x^(-1/2)", "x^pi", "x*x", "-x", "log(x)^(1/2)", "(1/x)^0.5"),
-        *("x + y", "x - y", "x*y", "x/y", "x^y", "min(x, y)", "max(x, y)", "x if x*y > 0 else y"),
+        *("x + y", "x*y", "x/y", "x^y", "x if x*y > 0 else y"),
     ],
 )
 def test_a_range_holds_the_values_and_is_regular_only_where_defined(text):

@@ -42,7 +42,9 @@ def _with_lead(series: arb_series, lead: arb) -> arb_series:
 
 def composed(coefficient: Callable[[int], arb], u: arb_series) -> arb_series:
     """A function of u, from its Taylor coefficients at the constant term."""
-    return arb_series([coefficient(k) for k in range(u.prec)], prec=u.prec)(_with_lead(u, arb(0)))
+    step = _with_lead(u, arb(0))  # python-flint refuses to compose with the zero series
+    outer = arb_series([coefficient(k) for k in range(u.prec if step.coeffs() else 1)], prec=u.prec)
+    return outer(step) if step.coeffs() else outer
 
 
 def _whole_power(base: arb_series, exponent: int) -> Value:

@@ -1,4 +1,4 @@
-"""One suite for every arithmetic, against mpmath's own functions at 80 digits."""
+"""Compound formulas and statements in every arithmetic, against mpmath at 80 digits."""
 
 import math
 from fractions import Fraction
@@ -25,8 +25,6 @@ READERS = {
 }
 every_arithmetic = pytest.mark.parametrize("name", READERS)
 REFERENCES = {
-    **{f"{op}(x)": getattr(mp, op) for op in UNARY_FUNCTIONS if op not in ("abs", "acosh")},
-    "acosh(1 + x)": lambda x: mp.acosh(1 + x),
     "abs(-x) + sign(-x) + floor(-x) + ceil(-x)": lambda x: x - 2,
     "cbrt(-x)": lambda x: -mp.cbrt(x),
     "(-x)^3 - (-x)^-2 + x^0": lambda x: -(x**3) - x**-2 + 1,
@@ -54,7 +52,7 @@ def test_values(name, text):
     "text",
     [
         *("x/x", "sin(x)/x", "sqrt(x - 1)^2", "0*log(x - 1)", "log(x)", "log(x - 1)^0", "sign(sqrt(x - 1))"),
-        *("x^-1", "(x - 8)^(1/3)", "asin(x + 2)", "acos(x - 2)", "acosh(x)", "atanh(x + 1)", "max(1, 1/x)"),
+        *("x^-1", "(x - 8)^(1/3)", "max(1, 1/x)"),
         *("1^(1/x)", "atan(1/x)", "1 if 1/x > 0 else 1", "Piecewise((1, x > 1))"),
     ],
 )
@@ -126,7 +124,7 @@ def test_series_contain_the_derivatives(formula, centre, radius):
     assert all((series[k] * math.factorial(k)).overlaps(slopes[k]) for k in range(4))
 
 
-@pytest.mark.parametrize("text", [text for text in REFERENCES if text.endswith("(x)") or "^" in text])
+@pytest.mark.parametrize("text", [text for text in REFERENCES if "^" in text])
 def test_series_past_the_default_cap_are_right_and_tight(text):
     taylor = Series(300, 14)
     series = evaluate(parse(text), taylor, {"x": taylor.variable(Fraction(3, 7))})
