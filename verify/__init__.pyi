@@ -67,6 +67,7 @@ from .formula import erf as erf
 from .formula import exp as exp
 from .formula import floor as floor
 from .formula import from_sympy as from_sympy
+from .formula import gamma as gamma
 from .formula import integers as integers
 from .formula import integral as integral
 from .formula import iterate as iterate
@@ -83,6 +84,7 @@ from .formula import parse_interval as parse_interval
 from .formula import parse_statement as parse_statement
 from .formula import pi as pi
 from .formula import plain as plain
+from .formula import polygamma as polygamma
 from .formula import positive as positive
 from .formula import rational_value as rational_value
 from .formula import reals as reals

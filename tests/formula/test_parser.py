@@ -82,7 +82,7 @@ def test_known_variables_split_names_and_shadow_e():
     [
         ("", "empty"),
         ("sinn(x)", "did you mean sin"),
-        ("gamma(x)", "unknown function gamma"),
+        ("airy(x)", "unknown function airy"),
         ("f(x)", "unknown function f"),
         ("1/2x", "add brackets"),
         ("x/2pi", "add brackets"),

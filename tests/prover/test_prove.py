@@ -202,7 +202,7 @@ def test_a_senseless_time_limit_is_refused(timeout):
     [
         (["x < 1", "--on", "x in [pi, 3]"], "empty"),
         (["x < y", "--on", "x in [0, 1]"], "y has no domain"),
-        (["gamma(x) > 0", "--on", "x in [1, 2]"], "gamma"),
+        (["airy(x) > 0", "--on", "x in [1, 2]"], "airy"),
     ],
 )
 def test_bad_input_exits_2_with_the_cause(arguments, cause):

@@ -35,6 +35,7 @@ from verify.formula.hooks import install
 from verify.formula.parser import parse, parse_statement
 from verify.formula.text import integer_text, to_text
 from verify.formula.vocabulary import UNARY_FUNCTIONS
+from verify.kernel.operations.special import gamma, polygamma
 from verify.kernel.terms.building import (
     FALSE,
     ONE,
