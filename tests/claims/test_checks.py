@@ -34,7 +34,7 @@ from verify.certificates.outcome import Outcome
 from verify.claims import checks
 from verify.claims.hunting import Effort
 from verify.claims.results import Evidence
-from verify.claims.runner import Checked, settle
+from verify.claims.runner import EntryOutcome, settle
 from verify.claims.strategies import boundary_points, values_in
 
 
@@ -149,7 +149,10 @@ def test_an_argument_may_cite_only_what_the_claim_uses():
 def settled(own, premise=Verdict.PROVED, planted=Verdict.REFUTED):
     used = claim_of(lambda: None)
     claim = claim_of(lambda: None, must_refute(c=0), uses=[used])
-    checked = {used: Checked(Evidence(premise), (), 0), claim: Checked(Evidence(own), (Evidence(planted),), 0)}
+    checked = {
+        used: EntryOutcome(Evidence(premise), (), 0),
+        claim: EntryOutcome(Evidence(own), (Evidence(planted),), 0),
+    }
     return settle(claim, checked, {})
 
 

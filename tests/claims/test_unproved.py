@@ -38,7 +38,7 @@ from verify.claims import checks
 from verify.claims.distant import distant_counterexample
 from verify.claims.hunting import Effort
 from verify.claims.results import Evidence
-from verify.claims.runner import Checked, settle
+from verify.claims.runner import EntryOutcome, settle
 from verify.formula import Max, parse_domain
 
 k, n, t, x = symbols("k n t x")
@@ -138,7 +138,7 @@ def test_a_kink_raises_no_false_alarm(no_prover):
 )
 def test_samples_are_enough_only_where_the_claim_says_so(decorate, options, code):
     claim = claim_of(decorate(lambda x: None), **options)
-    result = settle(claim, {claim: Checked(Evidence(Verdict.TESTED, reason="not proved"), (), 0)}, {})
+    result = settle(claim, {claim: EntryOutcome(Evidence(Verdict.TESTED, reason="not proved"), (), 0)}, {})
     assert (result.exit_code, "proof=False" in result.reason) == (code, bool(code))
 
 
@@ -146,7 +146,10 @@ def test_samples_are_enough_only_where_the_claim_says_so(decorate, options, code
 def test_a_tested_premise_is_no_proof(relation, verdict, code):
     premise = claim_of(lambda: None, proof=False)
     claim = claim_of(lambda: None, **{relation: [premise]})
-    checked = {premise: Checked(Evidence(Verdict.TESTED), (), 0), claim: Checked(Evidence(Verdict.PROVED), (), 0)}
+    checked = {
+        premise: EntryOutcome(Evidence(Verdict.TESTED), (), 0),
+        claim: EntryOutcome(Evidence(Verdict.PROVED), (), 0),
+    }
     result = settle(claim, checked, {})
     assert (str(result.verdict), result.exit_code) == (verdict, code)
 

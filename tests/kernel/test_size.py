@@ -7,6 +7,8 @@ import sys
 import tokenize
 from pathlib import Path
 
+from verify.kernel.axioms import AXIOMS
+
 ROOT = Path(__file__).parents[2]
 FILES = sorted((ROOT / "verify" / "kernel").rglob("*.py"))
 BUDGET = 6500
@@ -26,6 +28,13 @@ def code_lines(path):
 
 def test_the_kernel_is_within_its_budget():
     assert sum(map(code_lines, FILES)) <= BUDGET
+
+
+def test_the_manual_states_its_size_and_its_axioms():
+    page = (ROOT / "docs" / "verdicts.md").read_text(encoding="utf-8")
+    stated = int(re.search(r"\*\*([\d,]+) code lines\*\*", page)[1].replace(",", ""))
+    assert abs(stated - sum(map(code_lines, FILES))) <= stated / 100
+    assert all(f"| `{name}` | {theorem} |" in page for name, theorem in AXIOMS.items())
 
 
 def test_the_kernel_imports_only_the_standard_library_and_flint():

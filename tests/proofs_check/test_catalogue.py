@@ -23,6 +23,7 @@ fourier/proposition-1/parseval fourier/proposition-1/term-count
 NOT_ERRATA = {
     "fourier/architecture/no-inversion": "wording",
     "fourier/theorem-3/coefficient-bound": "wording",
+    "fourier/figure-11/fixed-width-rate": "wording",
     "fourier/figure-6/overshoot-fades": "gap",
     "relu/definition/regional-approximants": "gap",
 }
@@ -149,3 +150,11 @@ def test_a_changed_constant_in_the_library_is_noticed(file, right, wrong, result
 
 def test_the_outside_example_is_proved():
     assert verify.run(ROOT / "examples/heron.py").counts == {Verdict.PROVED: 5, Verdict.CERTIFIED: 1}
+
+
+def test_the_report_replays_to_the_same_verdicts(results, folder):
+    replayed = verify.replay(folder)
+    rigorous = {result.claim.id: result.verdict for result in results.claims if result.verdict is not Verdict.TESTED}
+    assert {id: claim.verdict for id, claim in replayed.claims.items()} == rigorous
+    assert replayed.exit_code == 0
+    assert [id for id, claim in replayed.claims.items() if claim.supplied] == []

@@ -4,19 +4,15 @@ import difflib
 import importlib
 import os
 import pkgutil
-import sys
-import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
-from zlib import crc32
 
-from verify.claims.origins import Place, ledger_of, place_of
+from verify.claims.origins import Place, entry_at, load_file, place_of, stated_by
 from verify.claims.paper import Claim, Entry, Paper
 from verify.errors import InputError
 
@@ -112,34 +108,8 @@ def _with_submodules(package: ModuleType) -> Iterator[ModuleType]:
 
 
 def _papers_in(modules: Iterable[ModuleType]) -> list[Paper]:
-    values = (value for module in modules for value in (*ledger_of(module).papers, *vars(module).values()))
+    values = (value for module in modules for value in (*stated_by(module).papers, *vars(module).values()))
     return list(dict.fromkeys(value for value in values if isinstance(value, Paper)))
-
-
-def load_file(path: Path) -> ModuleType:
-    """Run a claims file afresh, as a module that can import its neighbours."""
-    if not path.is_file():
-        raise InputError(f"there is no file {path}; `verify new {path}` writes a starter")
-    location = path.resolve()
-    module = ModuleType(f"verify_file_{crc32(os.fsencode(location)):08x}")
-    module.__file__ = str(location)
-    sys.modules[module.__name__] = module
-    if str(location.parent) not in sys.path:
-        sys.path.append(str(location.parent))
-    try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(location.read_bytes(), location, "exec"), vars(module))
-    except (Exception, SystemExit) as failure:
-        raise InputError(f"cannot load {path}: {describe(failure, str(location))}") from failure
-    return module
-
-
-def describe(failure: BaseException, source_file: str) -> str:
-    """An exception in one line, with the place in the paper's own file."""
-    lines = [frame.lineno for frame in traceback.extract_tb(failure.__traceback__) if frame.filename == source_file]
-    kind = "" if isinstance(failure, InputError) else f"{type(failure).__name__}: "
-    cause = kind + str(failure).removeprefix(kind)
-    return f"{cause} ({Path(source_file).name}, line {lines[-1]})" if lines else cause
 
 
 @dataclass(frozen=True)
@@ -165,23 +135,3 @@ class Address:
 
     def find(self) -> Any:
         return entry_at(self.place) if self.place else self.whole
-
-
-def entry_at(place: Place) -> Entry:
-    ledger = ledger_of(_module_at(place.module, place.file))
-    namesakes = ledger.entries.get((place.title, place.id), [])
-    if place.rank >= len(namesakes) or ledger.checksum != place.checksum:
-        raise InputError(f"{Path(place.file).name} has changed since it stated {place.id}; load it again")
-    return namesakes[place.rank]
-
-
-@cache
-def _module_at(name: str, file: str) -> ModuleType:
-    """The name may be unknown in this process, or be another file's."""
-    with suppress(ModuleNotFoundError):
-        module = importlib.import_module(name)
-        if Path(getattr(module, "__file__", None) or "").resolve() == Path(file).resolve():
-            return module
-    module = load_file(Path(file))
-    sys.modules.setdefault(name, module)
-    return module

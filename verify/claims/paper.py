@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, SupportsIndex, TypedDict, Unpack
 
 from verify.certificates.layout import ID
-from verify.claims.origins import is_restated, place_of, record
+from verify.claims.origins import entry_at, is_restated, place_of, record
 from verify.claims.quantifiers import Instance, Plan, plan_of
 from verify.errors import InputError
 from verify.formula.python_source import stating_a_claim
@@ -42,8 +42,6 @@ class Entry:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A module's entry travels by reference, so that it stays the very one which that module's code cites."""
-        from verify.claims.catalogue import entry_at
-
         place = place_of(self)
         return super().__reduce_ex__(protocol) if place is None else (entry_at, (place,))
 

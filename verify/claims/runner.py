@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from threading import Event, Lock
 from typing import Any
 
-from verify.claims.catalogue import Address, describe
+from verify.claims.catalogue import Address
 from verify.claims.exhibits import Exhibit, Figure
 from verify.claims.hunting import Effort
+from verify.claims.origins import describe
 from verify.claims.paper import Claim, Entry
 from verify.claims.results import ClaimResult, Evidence, ExhibitResult, Results
 from verify.errors import InputError, NotReached
@@ -23,7 +24,7 @@ _finding = Event()  # set in a worker while it loads an entry's module
 
 
 @dataclass(frozen=True)
-class Checked:
+class EntryOutcome:
     """One entry's own outcome. For an exhibit, ``own`` is a tuple of them unless it broke."""
 
     own: Any
@@ -43,7 +44,7 @@ class Orders:
 def run_entries(entries: Sequence[Entry], orders: Orders, *, jobs: int, progress: Progress | None = None) -> Results:
     if _finding.is_set():  # each worker would load the module, and start another
         raise InputError('a module that states claims cannot run them as it loads; use `if __name__ == "__main__":`')
-    queue, checked, stopping = _Queue(entries), dict[Entry, Checked](), Event()
+    queue, checked, stopping = _Queue(entries), dict[Entry, EntryOutcome](), Event()
     workers = [Worker() for _ in range(min(jobs, len(entries)))]
 
     def serve(worker: Worker) -> None:
@@ -92,7 +93,7 @@ class _Queue:
             return longest.pop() if longest else None
 
 
-def check_entry(worker: Worker, entry: Entry, orders: Orders) -> Checked:
+def check_entry(worker: Worker, entry: Entry, orders: Orders) -> EntryOutcome:
     """The entry and then each planted error, under separate time limits."""
     limit = orders.seconds or entry.seconds * (_THOROUGH_TIME if orders.effort.thorough else 1)
 
@@ -109,7 +110,7 @@ def check_entry(worker: Worker, entry: Entry, orders: Orders) -> Checked:
     count = len(entry.plan.planted) if isinstance(entry, Claim) else 0
     answered = count and own.display is not None  # a claim that hangs or crashes would only do so again
     planted = [call(index) if answered else Evidence(Verdict.UNDECIDED, reason="not run") for index in range(count)]
-    return Checked(own, tuple(planted), time.perf_counter() - start)
+    return EntryOutcome(own, tuple(planted), time.perf_counter() - start)
 
 
 def _work(address: Address, orders: Orders, variant: int | None, seconds: float) -> Evidence | Drawn:
@@ -143,7 +144,7 @@ def _exhibit_result(entry: Entry, made: Evidence | Drawn) -> ExhibitResult:
     return ExhibitResult(entry, (), made.reason) if isinstance(made, Evidence) else ExhibitResult(entry, made)
 
 
-def settle(claim: Claim, checked: Mapping[Entry, Checked], settled: dict[Claim, ClaimResult]) -> ClaimResult:
+def settle(claim: Claim, checked: Mapping[Entry, EntryOutcome], settled: dict[Claim, ClaimResult]) -> ClaimResult:
     if claim in settled:
         return settled[claim]
     own = checked[claim]

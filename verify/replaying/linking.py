@@ -23,7 +23,7 @@ Records = Mapping[str, Mapping[str, Any]]  # the claims of results.json, by id
 
 
 @dataclass(frozen=True)
-class Link:
+class ReplayedClaim:
     """What the kernel made of one claim, before its measurements and the claims that it uses have their say."""
 
     verdict: Verdict
@@ -40,22 +40,22 @@ class Linker:
     folder: Path | None
     records: Records
     given: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # in place of their files
-    links: dict[str, Link] = field(default_factory=dict)
+    links: dict[str, ReplayedClaim] = field(default_factory=dict)
     theorems: dict[str, tuple[Theorem, dict[str, Any]]] = field(default_factory=dict)
 
-    def link(self, id: str) -> Link:
+    def link(self, id: str) -> ReplayedClaim:
         if id not in self.links:
-            self.links[id] = Link(Verdict.ERROR, "it rests on itself")
+            self.links[id] = ReplayedClaim(Verdict.ERROR, "it rests on itself")
             try:
                 self.links[id] = self._checked(id)
             except (Rejected, InputError) as failure:
-                self.links[id] = Link(Verdict.ERROR, rejection(str(failure)).reason)
+                self.links[id] = ReplayedClaim(Verdict.ERROR, rejection(str(failure)).reason)
         return self.links[id]
 
-    def _checked(self, id: str) -> Link:
+    def _checked(self, id: str) -> ReplayedClaim:
         record = self.records.get(id)
         if record is not None and record.get("certificate") is None and record.get("verdict") == Verdict.TESTED.value:
-            return Link(Verdict.TESTED)
+            return ReplayedClaim(Verdict.TESTED)
         require(record is None or record.get("certificate") == path_of(id), f"{id} has none at {path_of(id)}")
         if id in self.given:
             certificate = self.given[id]
@@ -80,21 +80,21 @@ class Linker:
         of_integrals = [constant.payload for _, constant in theorem.integrals]
         supplied = tuple(it.latex for it in theorem.measurements if not it.recipe and it not in of_integrals)
         axioms = tuple(sorted(theorem.axioms))
-        return Link(heading.verdict(theorem), "", uses, theorem.measurements, axioms, shown, supplied)
+        return ReplayedClaim(heading.verdict(theorem), "", uses, theorem.measurements, axioms, shown, supplied)
 
 
-def linked(folder: Path, records: Records, ids: list[str]) -> dict[str, Link]:
+def linked(folder: Path, records: Records, ids: list[str]) -> dict[str, ReplayedClaim]:
     linker = Linker(folder, records)
     for id in ids:
         linker.link(id)
     return linker.links
 
 
-def settled(links: Mapping[str, Link], faults: Mapping[str, str]) -> dict[str, Link]:
+def settled(links: Mapping[str, ReplayedClaim], faults: Mapping[str, str]) -> dict[str, ReplayedClaim]:
     """With each verdict capped by those that it uses. ``faults`` names the measurements that were not confirmed."""
-    final: dict[str, Link] = {}
+    final: dict[str, ReplayedClaim] = {}
 
-    def settle(id: str) -> Link:
+    def settle(id: str) -> ReplayedClaim:
         if id not in final:
             link = replace(links[id], verdict=Verdict.ERROR, reason=faults[id]) if faults.get(id) else links[id]
             for used in link.uses:

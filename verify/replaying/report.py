@@ -13,7 +13,7 @@ from verify.files import read_json, read_versioned
 from verify.kernel.certificate import measurements_of
 from verify.kernel.rules.goals import Rejected
 from verify.kernel.terms.tree import Measurement
-from verify.replaying.linking import Link, Records, linked, settled
+from verify.replaying.linking import Records, ReplayedClaim, linked, settled
 from verify.replaying.measurements import unconfirmed
 from verify.verdict import Verdict
 from verify.workers import WorkerDied, available_cores, process_pool
@@ -25,7 +25,7 @@ _RIGOROUS = (Verdict.PROVED.value, Verdict.CERTIFIED.value, Verdict.REFUTED.valu
 class ReplayedReport:
     """``claims`` holds each claim that has a certificate, or should have, by id. ``skipped`` has the other ids."""
 
-    claims: Mapping[str, Link]
+    claims: Mapping[str, ReplayedClaim]
     skipped: tuple[str, ...]
     errata: frozenset[str]
 
@@ -103,13 +103,13 @@ def _measured(folder: Path, ids: list[str]) -> dict[str, tuple[tuple[Measurement
     return found
 
 
-def _fault(link: Link, measurements: tuple[Measurement, ...], fault: str) -> str:
+def _fault(link: ReplayedClaim, measurements: tuple[Measurement, ...], fault: str) -> str:
     if link.verdict is Verdict.ERROR:
         return ""
     return fault if measurements == link.measurements else "its measurements were not made again"
 
 
-def _against(link: Link, recorded: str) -> Link:
+def _against(link: ReplayedClaim, recorded: str) -> ReplayedClaim:
     if link.verdict.value == recorded or link.verdict in (Verdict.ERROR, Verdict.UNDECIDED):
         return link
     return replace(

@@ -12,7 +12,7 @@ from verify.claims.catalogue import select
 from verify.claims.hunting import Effort
 from verify.claims.paper import Claim, Entry, Paper
 from verify.claims.results import ClaimResult
-from verify.claims.runner import Checked, Orders, check_entry, settle
+from verify.claims.runner import EntryOutcome, Orders, check_entry, settle
 from verify.workers import Worker
 
 
@@ -24,7 +24,7 @@ class _Session:
         seed = forced if forced is not None else 0 if profile.derandomize else random.getrandbits(64)
         self.orders = Orders(Effort(examples=profile.max_examples, seed=int(seed) if str(seed).isdigit() else seed))
         self._worker = Worker()
-        self._checked: dict[Entry, Checked] = {}
+        self._checked: dict[Entry, EntryOutcome] = {}
         config.add_cleanup(self._worker.close)
 
     def result(self, claim: Claim) -> ClaimResult:

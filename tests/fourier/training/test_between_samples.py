@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.between_samples import CASES, sine
 from verify import train
-from verify.fourier.training.band import Band
+from verify.fourier.training.band import AllowedRange
 
 
 def excess(trained, x, y):
@@ -48,7 +48,7 @@ def test_any_shape_stays_in_the_band_on_hostile_samples(method, W, L):
 
 def test_confined_amplitudes_are_the_nearest_that_stay_in_the_band():
     rows = np.array([[1.0, 1.0], [0.0, 0.1]])
-    amplitudes, values = Band(0, 1).confine(np.array([3.0, 1.0]), lambda: np.eye(2), rows.dot, rows.__getitem__)
+    amplitudes, values = AllowedRange(0, 1).confine(np.array([3.0, 1.0]), lambda: np.eye(2), rows.dot, rows.__getitem__)
     assert amplitudes == pytest.approx([1.575, -0.425]) and values[0] == pytest.approx(1.15)
 
 

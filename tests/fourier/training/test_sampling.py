@@ -3,7 +3,7 @@ import pytest
 
 from verify import InputError, train
 from verify.fourier import Sampling
-from verify.fourier.training.band import Band
+from verify.fourier.training.band import AllowedRange
 from verify.fourier.training.condensing import condensed
 from verify.fourier.training.metropolis import fit_block, waves
 from verify.fourier.training.samples import Samples
@@ -48,7 +48,9 @@ def test_a_block_in_chunks_is_the_ridge_solution():
     x = np.linspace(-1, 1, 20_000)
     design = np.column_stack([np.sin(2 * x), np.cos(2 * x)])
     wanted = np.linalg.solve(design.T @ design / len(x) + 0.1 * np.eye(2), design.T @ np.exp(x) / len(x))
-    rows, output = fit_block(np.array([[2.0]]), x[None], 0 * x, np.exp(x), 1 + 0 * x, ridge=0.1, band=Band(-9, 9))
+    rows, output = fit_block(
+        np.array([[2.0]]), x[None], 0 * x, np.exp(x), 1 + 0 * x, ridge=0.1, band=AllowedRange(-9, 9)
+    )
     assert rows.ravel() == pytest.approx([2, *wanted]) and output == pytest.approx(design @ wanted)
 
 

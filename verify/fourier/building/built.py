@@ -8,7 +8,7 @@ from verify.arithmetic import Enclosure
 from verify.errors import NotReached
 from verify.files import PathLike
 from verify.fourier.building.jump_windows import relative_to_range
-from verify.fourier.building.rounding import Rounding, rounding_error
+from verify.fourier.building.rounding import LossInDoubles, rounding_error
 from verify.fourier.network.network import FourierNetwork
 from verify.fourier.network.storage import save_network
 from verify.kernel.caching import cached_property
@@ -32,7 +32,7 @@ class Built:
         return relative_to_range(self.overshoot, self.target)
 
     @cached_property
-    def rounding(self) -> Rounding:
+    def rounding(self) -> LossInDoubles:
         return rounding_error(self.network, self.target)
 
     @property

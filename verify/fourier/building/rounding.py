@@ -20,7 +20,7 @@ _QUIET_RUN = 4
 
 
 @dataclass(frozen=True)
-class Rounding:
+class LossInDoubles:
     """``l2`` is the norm of the rounding error. Within ``blur`` of a break point a value may be far out, as if from
     the other side; ``elsewhere`` is the largest rounding error seen away from them."""
 
@@ -29,7 +29,7 @@ class Rounding:
     elsewhere: float
 
 
-def rounding_error(network: FourierNetwork, target: Target) -> Rounding:
+def rounding_error(network: FourierNetwork, target: Target) -> LossInDoubles:
     """Compares doubles with Arb, across the interval and at doubling distances from each break point."""
     bits = 192 + 2 * network.depth + max(piece.bits for piece in target.pieces)
     exact, size = network.evaluator(Balls(bits)), float(magnitude(target))
@@ -50,4 +50,4 @@ def rounding_error(network: FourierNetwork, target: Target) -> Rounding:
     near = [entry for place in places for side in (-1, 1) for entry in beside(place, side)]
     squares = float(high - low) * sum(d * d for d in spread) / len(spread) + sum(float(w) * d * d for w, d in near)
     blur = max((2 * distance for distance, found in near if found > max(_NOTICEABLE, 100 * max(spread))), default=0)
-    return Rounding(math.sqrt(squares) * size, float(blur), max(spread) * size)
+    return LossInDoubles(math.sqrt(squares) * size, float(blur), max(spread) * size)

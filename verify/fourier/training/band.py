@@ -17,7 +17,7 @@ ROUNDS, NEW_CONSTRAINTS = 20, 60
 
 
 @dataclass(frozen=True)
-class Band:
+class AllowedRange:
     """The samples' range, to be widened by a share of itself."""
 
     least: float

@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.fourier.training.polynomials import PENALTY, Polynomial, Polynomials
+from verify.fourier.training.polynomials import PENALTY, PolynomialFit, Polynomials
 from verify.fourier.training.samples import Floats, Samples
 from verify.fourier.training.steps import lone_samples, sudden_steps
 
@@ -77,7 +77,7 @@ class _Search:
         self.x, self.y, self.noise = samples.x, samples.y, noise
         self.steps = set((np.flatnonzero(sudden_steps(samples, noise)) + 1).tolist())
         self.cuts = [0, *sorted(self.steps), len(samples)]
-        self.sides: dict[tuple[int, int], Polynomial] = {}
+        self.sides: dict[tuple[int, int], PolynomialFit] = {}
         self.budget = MOST_CANDIDATES
 
     def run(self) -> tuple[Break, ...]:
@@ -156,7 +156,7 @@ class _Search:
                 return int(grid[best])
             low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
 
-    def side(self, cut: int, end: int) -> Polynomial:
+    def side(self, cut: int, end: int) -> PolynomialFit:
         """The most precise fit that holds right up to the cut, from the samples between it and `end`."""
         if (cut, end) not in self.sides:
             run = np.arange(cut, min(end, cut + LONGEST_SIDE)) if end > cut else np.arange(cut - 1, end - 1, -1)
@@ -216,7 +216,7 @@ class _Search:
         return bool(own < 1 and (is_step or is_turn))
 
 
-def _grown_fit(x: Floats, y: Floats, noise: Floats, run: NDArray[np.intp]) -> Polynomial:
+def _grown_fit(x: Floats, y: Floats, noise: Floats, run: NDArray[np.intp]) -> PolynomialFit:
     """Fit ever longer stretches of the run while the residual stays noise, near its start as well as overall."""
     best, least, count = None, math.inf, 4
     while count < 2 * len(run):
@@ -235,7 +235,7 @@ def _grown_fit(x: Floats, y: Floats, noise: Floats, run: NDArray[np.intp]) -> Po
     return best
 
 
-def _between(left: Polynomial, right: Polynomial, interval: Floats, gap: Floats) -> Break | None:
+def _between(left: PolynomialFit, right: PolynomialFit, interval: Floats, gap: Floats) -> Break | None:
     """A break in the lowest derivative in which the sides differ all over the interval, placed within the gap."""
     middle = gap.mean(keepdims=True)
     reach = np.abs(interval - middle).max()

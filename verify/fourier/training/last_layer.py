@@ -8,7 +8,7 @@ import numpy as np
 
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
-from verify.fourier.training.band import TURN, Band
+from verify.fourier.training.band import TURN, AllowedRange
 from verify.fourier.training.bridges import bridges
 from verify.fourier.training.condensing import RESOLVED_ANGLE, condensed
 from verify.fourier.training.ramps import Ramp
@@ -48,7 +48,7 @@ class Fit:
         even = np.linspace(-1, 1, 65 + math.ceil(2 * basis.top_frequency / TURN))
         return np.union1d(even, stairs.edges(TURN / basis.on_z.max())) if isinstance(stairs, Ramp) else even
 
-    def confined(self, band: Band) -> "Fit":
+    def confined(self, band: AllowedRange) -> "Fit":
         """The best fit that stays in the band, on the pieces and inside the steps."""
         basis, x, levels = self.basis, self.grid, self.basis.staircase.levels(self.grid)
         if len(self.layer.after):

@@ -20,7 +20,7 @@ CHUNK = 2**10
 
 
 @dataclass(frozen=True, eq=False)
-class Mesh:
+class WatchedPoints:
     """`weight` is 0 at a probe. `layers` hold rows (frequency, sine, cosine) for each branch."""
 
     course: Course

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.fourier.training.band import Band
+from verify.fourier.training.band import AllowedRange
 from verify.fourier.training.samples import Floats
 
 CHUNK = 2**13  # samples whose features are held at once
@@ -46,7 +46,14 @@ def reflected(frequencies: Floats, tops: Floats) -> Floats:
 
 
 def fit_block(
-    frequencies: Floats, inputs: Floats, output: Floats, target: Floats, weight: Floats, *, ridge: float, band: Band
+    frequencies: Floats,
+    inputs: Floats,
+    output: Floats,
+    target: Floats,
+    weight: Floats,
+    *,
+    ridge: float,
+    band: AllowedRange,
 ) -> tuple[Floats, Floats]:
     """Rows (frequency, sine, cosine) for each branch, and the new output, in memory that suits any sample count."""
     size, scale = 2 * frequencies.size, np.sqrt(weight / weight.sum())

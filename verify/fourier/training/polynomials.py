@@ -29,13 +29,13 @@ class Polynomials:
         """Whether what this degree leaves is no more than twice the noise."""
         return bool(self.misfits[degree] <= 4 * (self.count - degree - 1) + PENALTY)
 
-    def fit(self, degree: int) -> "Polynomial":
+    def fit(self, degree: int) -> "PolynomialFit":
         inverse = np.linalg.inv(self.triangle[: degree + 1, : degree + 1])
-        return Polynomial(self, inverse, self.triangle[: degree + 1, -1])
+        return PolynomialFit(self, inverse, self.triangle[: degree + 1, -1])
 
 
 @dataclass(frozen=True, eq=False)
-class Polynomial:
+class PolynomialFit:
     """One of the fits, as `coefficients` of the polynomials that are orthonormal on its samples."""
 
     family: Polynomials

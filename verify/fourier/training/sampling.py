@@ -19,9 +19,9 @@ from threadpoolctl import threadpool_limits
 from verify.errors import InputError
 from verify.fourier.network.layers import Layer
 from verify.fourier.network.network import FourierNetwork
-from verify.fourier.training.band import TURN, Band
+from verify.fourier.training.band import TURN, AllowedRange
 from verify.fourier.training.course import Course
-from verify.fourier.training.mesh import Mesh
+from verify.fourier.training.mesh import WatchedPoints
 from verify.fourier.training.metropolis import Block, fit_block, reflected
 from verify.fourier.training.noise import Noise, rough_variance
 from verify.fourier.training.samples import SEED, Floats, Samples, Units, checked
@@ -96,11 +96,11 @@ class Sampling:
         size = np.ptp(ys) / 2 or abs(ys[0])
         units = Units.of(xs, size=size)
         samples = units.standard(xs, ys)
-        noise, band = Noise.of(samples, units.height), Band.of(ys / units.height)
+        noise, band = Noise.of(samples, units.height), AllowedRange.of(ys / units.height)
         # the output starts inside the band; if 0 is not, the first neuron is a constant that puts it there
         level = 0.0 if band.holds(np.zeros(1)) else (band.least + band.most) / 2
         outliers = spikes(samples, np.maximum(noise.levels, noise.printing))
-        mesh = Mesh.along(Course(samples[~outliers], noise.levels[~outliers]), level)
+        mesh = WatchedPoints.along(Course(samples[~outliers], noise.levels[~outliers]), level)
         random = np.random.default_rng(self.seed)
         history: list[float] = []
         remarks, strongest = list(noise.remarks), 0.0
@@ -141,7 +141,9 @@ class Sampling:
             remarks=tuple(remarks),
         )
 
-    def _spreading(self, mesh: Mesh, band: Band, random: np.random.Generator) -> Iterator[Mesh]:
+    def _spreading(
+        self, mesh: WatchedPoints, band: AllowedRange, random: np.random.Generator
+    ) -> Iterator[WatchedPoints]:
         """Where samples crowd too closely for waves on x, layers whose output is nearly each sample's rank."""
         samples, widths = mesh.course.samples, mesh.course.widths
         spans = samples.x[len(widths) // 5 + 1 :] - samples.x[: -(len(widths) // 5 + 1)]
@@ -155,15 +157,21 @@ class Sampling:
             if spread.error < (band.span / 2_000) ** 2:
                 return
 
-    def _doubling(self, mesh: Mesh, depth: int) -> Floats:
+    def _doubling(self, mesh: WatchedPoints, depth: int) -> Floats:
         """Top frequencies that double with each layer, so that training stops before it has waves to fit noise with."""
         tops = mesh.top_frequencies()
         fastest = max(FIRST_FREQUENCY * 2.0 ** min(depth - 1, 30), tops[0] * 0.5 ** (self.L - depth))
         return np.minimum(tops, 2 * fastest / mesh.lengths)
 
     def _deeper(
-        self, mesh: Mesh, band: Band, tops: Floats, ridge: float, random: np.random.Generator, reads_ranks: bool = False
-    ) -> Mesh:
+        self,
+        mesh: WatchedPoints,
+        band: AllowedRange,
+        tops: Floats,
+        ridge: float,
+        random: np.random.Generator,
+        reads_ranks: bool = False,
+    ) -> WatchedPoints:
         """One more layer. If it cannot be seen to stay in the band, or fits the samples worse, its amplitudes are 0."""
         _, strides, steps = self.settings
         if reads_ranks:  # the output now plays the part of x, and needs waves as fine as the samples
@@ -187,13 +195,13 @@ class Sampling:
         return mesh.extended(layer * [1, 0, 0], mesh.output)
 
 
-def _ridge_for_noise(mesh: Mesh, variance: float, width: int) -> float:
+def _ridge_for_noise(mesh: WatchedPoints, variance: float, width: int) -> float:
     """The Bayesian ridge, if what the residual holds beyond the noise is shared equally among the neurons."""
     signal = max(mesh.error - variance, mesh.error / 10, 1e-300)
     return min(variance / signal, 10) * width * len(mesh.inputs) / len(mesh.course.samples)
 
 
-def _is_noise(mesh: Mesh, variance: float) -> bool:
+def _is_noise(mesh: WatchedPoints, variance: float) -> bool:
     """Whether the residual is under the noise, or near it and with no likeness between neighbours."""
     residual = mesh.residuals.y * np.sqrt(mesh.residuals.weight)
     count = len(residual)

@@ -18,7 +18,7 @@ from verify.errors import InputError
 from verify.fourier.building.basis import Basis
 from verify.fourier.building.staircase import Staircase
 from verify.fourier.network.network import FourierNetwork
-from verify.fourier.training.band import Band
+from verify.fourier.training.band import AllowedRange
 from verify.fourier.training.breaks import CLEARANCE, Break, find_breaks
 from verify.fourier.training.course import Course
 from verify.fourier.training.kinks import levelled
@@ -86,7 +86,7 @@ class Structured:
         layer = LastLayer(
             samples[~strays], staircase, samples[strays], math.sqrt(np.mean(samples.weight * noise.levels**2))
         )
-        band = Band.of(ys / units.height)
+        band = AllowedRange.of(ys / units.height)
         plain = self._best_fit(layer, 1.1 * noise.floor, counter.tick)
         most = self.W or USUAL_SIZE
         fit = levelled(plain.confined(band), breaks, most)
@@ -222,7 +222,7 @@ class _Counter:
         self.progress(self.done, self.done)
 
 
-def _stays_in(band: Band, network: FourierNetwork, fit: Fit) -> bool:
+def _stays_in(band: AllowedRange, network: FourierNetwork, fit: Fit) -> bool:
     """The network itself, on the fit's grid and at all scales around each step."""
     distances = 2.0 ** -np.arange(0, 45, 0.25)
     near = np.add.outer(fit.basis.staircase.places, [*-distances, *distances]).clip(-1, 1)

@@ -8,10 +8,12 @@ from verify.errors import InputError
 from verify.fourier.training.sampling import Sampling
 from verify.fourier.training.structured import Structured
 from verify.fourier.training.trained import Trained
+from verify.typed import typed
 
 METHODS: dict[str, Callable[..., Structured | Sampling]] = {"structured": Structured, "sampling": Sampling}
 
 
+@typed
 def train(
     x: ArrayLike,
     y: ArrayLike,

@@ -28,7 +28,7 @@ _ANALYSIS_SHARE = 1 / 2  # of the time that is left
 _LARGEST_COUNT = 64  # at which a guessed point is evaluated
 
 
-class Stuck(Exception):
+class BranchOpen(Exception):
     """No rule closes one of the cases, or time is up. ``point`` is one where the hypotheses all hold, if known."""
 
     def __init__(self, reason: str, point: dict[str, Fraction] | None = None) -> None:
@@ -36,7 +36,7 @@ class Stuck(Exception):
         self.point = point
 
 
-class Search:
+class BranchSearch:
     """Looks for a contradiction to a goal's denial. Only the goal's own relations are tried by analysis."""
 
     def __init__(self, denial: Statement, deadline: float) -> None:
@@ -46,12 +46,12 @@ class Search:
 
     def tick(self) -> None:
         if time.process_time() > self._deadline:
-            raise Stuck("the search ran out of time")
+            raise BranchOpen("the search ran out of time")
 
     def refute(self, branch: Branch, depth: int = 0, roundings: int = 0) -> Step:
         self.tick()
         if depth > _MAX_DEPTH:
-            raise Stuck("there are too many cases")
+            raise BranchOpen("there are too many cases")
         if branch.is_absurd:
             return Step(rules.signs)
         relaxed = Relaxation(branch.known, self.tick)
@@ -74,7 +74,7 @@ class Search:
             or case.round_off()
         )
         if proof is None:
-            raise Stuck("no rule applies")
+            raise BranchOpen("no rule applies")
         return proof
 
     def _analyse(self, goal: Assertion) -> Step | None:
@@ -87,7 +87,7 @@ class Search:
 class _Case:
     """The moves from one branch. Each gives a proof, or None if it does not apply."""
 
-    search: Search
+    search: BranchSearch
     branch: Branch
     relaxed: Relaxation
     depth: int
@@ -142,7 +142,9 @@ class _Case:
         with suppress(Undefined, Unresolved):
             is_small = all(count.denominator == 1 and abs(count) <= _LARGEST_COUNT for count in counts)
             if is_small and truth(everything, Balls(128), point):
-                raise Stuck("it fails at " + ", ".join(f"{name} = {value}" for name, value in point.items()), point)
+                raise BranchOpen(
+                    "it fails at " + ", ".join(f"{name} = {value}" for name, value in point.items()), point
+                )
         return None
 
 

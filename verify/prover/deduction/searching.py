@@ -16,7 +16,7 @@ from verify.kernel.rules.goals import Box, Rejected
 from verify.kernel.rules.linear.branch import Branch
 from verify.kernel.rules.statements import Unproved
 from verify.prover.deduction.pieces import PIECES, steps_for
-from verify.prover.deduction.search import Search, Stuck
+from verify.prover.deduction.search import BranchOpen, BranchSearch
 from verify.prover.findings import Finding
 
 
@@ -50,10 +50,10 @@ class Searching(Ledger):
         case = branch.extended(denial)
         if case not in self._found:
             try:
-                self._found[case] = Search(denial, min(self._deadline, time.process_time() + self.patience)).refute(
-                    case
-                )
-            except Stuck as failure:
+                self._found[case] = BranchSearch(
+                    denial, min(self._deadline, time.process_time() + self.patience)
+                ).refute(case)
+            except BranchOpen as failure:
                 self.suspects += [failure.point] if failure.point else []
                 raise Unproved(str(failure)) from None
         self._proofs.append(self._found[case])
