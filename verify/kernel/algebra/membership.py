@@ -34,8 +34,8 @@ def require_nonempty(name: str, interval: Interval) -> None:
     """Anything holds on an empty set, so an interval has to be shown to have a point."""
     try:
         for end in (interval.lower, interval.upper):
-            if end is not None:
-                sign(end)
+            if end is not None and sign(0 * end) is None:
+                raise Unresolved("it cannot be evaluated")
         has_point = _ordered(interval.lower, interval.upper, strict=not interval.is_closed)
     except (Undefined, Unresolved) as failure:
         raise InputError(f"an end of {name} in {interval} is not a real number: {failure}") from None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from verify.kernel.algebra.checked import Exact, sign
-from verify.kernel.algebra.membership import contains
+from verify.kernel.algebra.membership import contains, require_nonempty
 from verify.kernel.numbers.arithmetic import Arithmetic, Undefined
 from verify.kernel.numbers.balls import Balls
 from verify.kernel.numbers.evaluation import truth
@@ -52,6 +52,7 @@ def witness_root(
     require(not any(map(may_break, postorder(value))), "the root's equation is not smooth")
     *inside, fails = _failure(goal, values, undefined)
     (lower, upper), (first, last) = parts, (substitute(value, {name: end}) for end in parts)
+    require_nonempty(name, Interval(lower, upper))
     isolated = [*(_inside(end, name, goal.box) for end in parts), lower < upper, first * last < 0]
     whole = And(*inside, *isolated, Ne(formal_derivative(value, name), 0), Implies(Eq(value, 0), fails))
     return [assertion_of(whole, {name: Interval(lower, upper)})]
