@@ -1,6 +1,10 @@
 """Input that could be taken for something else is read rightly, or refused with the cause."""
 
 import math
+import runpy
+import subprocess
+import sys
+from contextlib import nullcontext
 from fractions import Fraction
 
 import pytest
@@ -261,3 +265,41 @@ def test_text_is_accepted_for_a_formula():
     assert enclose("pi").text(5) == "3.1416"
     assert verify.because(x >= 0).decide({"x": "[0, 1]"}).verdict is verify.Verdict.PROVED
     assert truth("cosh(x)^2 - sinh(x)^2 = 1", Balls(), {"x": 3}) and not truth("sin(pi) > 0", Balls())
+
+
+CLAIMS = {
+    "return sum([1.0, 1e-20, x])": None,
+    "c = 1.0; c += 1e-20; return c + x + 1.0": None,
+    "a, b = 1.0 + TINY, 1.0; return a + x": None,
+    "return LISTED[1] + x": None,
+    "return default + x": None,
+    "return 2 * default + x": None,
+    "return scaled(1.0 + math.exp(-60)) + 1.0": None,
+    "return scaled(1 + 1e-20)": None,
+    "return scaled(0.25) + typed * x": "1/4*x + 3/4*x",
+    "return -typed * x + 2 * typed * x + TYPED[1] * x": "-3/4*x + 3/2*x + 1/5*x",
+    "return m / 2 * x + total(c * x for c in TYPED)": "3/2*x + (1/10*x + 1/5*x)",
+}
+
+
+@pytest.mark.parametrize("body", CLAIMS)
+def test_a_claim_takes_just_the_floats_that_its_source_vouches_for(body, tmp_path):
+    (tmp_path / "floats.py").write_text(
+        "import math\nfrom verify import *\nTINY = 1e-20\nTYPED = [0.1, 0.2]\n"
+        "LISTED = [1.0, 1.0 + math.exp(-60)]\nx = variable('x')\n"
+        "def scaled(factor): return factor * x\n"
+        f"def claim(m=3, default=1.0 + math.exp(-60), *, typed=0.75):\n    {body}\n"
+    )
+    claim = runpy.run_path(str(tmp_path / "floats.py"))["claim"]
+    with stating_a_claim(), pytest.raises(InputError, match="Rational") if CLAIMS[body] is None else nullcontext():
+        assert str(claim()) == CLAIMS[body]
+
+
+def test_a_script_keeps_its_floats_in_a_worker(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "from verify import *\npaper = Paper('Script')\n"
+        "@paper.claim('a/b')\n@must_refute(c=0.99)\n@for_each(q=[0.5, 0.125])\n@forall(x=closed(0, 1))\n"
+        "def bound(x, q, *, c=1.25):\n    return 0.5 * x + q <= c\n"
+        "if __name__ == '__main__':\n    raise SystemExit(run(paper).exit_code)\n"
+    )
+    assert subprocess.run([sys.executable, tmp_path / "script.py"], timeout=120).returncode == 0

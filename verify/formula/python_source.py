@@ -3,7 +3,7 @@
 import ast
 import linecache
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Decimal
@@ -51,13 +51,18 @@ def typed_decimal(value: float, frame: FrameType) -> Fraction:
         raise InputError(f"{decimal} is a rounded float; {advice}")
     while frame.f_back is not None and is_ours(frame, ("verify.formula", "verify.kernel.terms")):
         frame = frame.f_back
-    if not is_ours(frame):
-        origins = [(node, pair[1]) for node, pair in _origins(value, frame) if pair is not None and pair[0] == value]
-        for node, exact in origins:
-            if exact != decimal:
-                raise InputError(f"Python rounds {_typed(node, frame)} to {decimal}; {advice}")
-        if _in_claim.get() and not origins:
-            raise InputError(f"the float {decimal} is not typed in the claim's source, so it may be rounded; {advice}")
+    if is_ours(frame):
+        return Fraction(decimal)
+    operands = [] if (executing := _executing(frame)) is None else list(_leaves(executing))
+    suspects = [(node, frame) for operand in operands for node in (operand, *_stored_in(operand, frame))]
+    holders = [caller for caller in _callers(frame) if _is_constant_of(value, caller.f_code)] if _in_claim.get() else []
+    suspects += [(node, caller) for caller in holders for node in _nodes(caller)]  # compiling folds 1 + 1e-20
+    for node, caller in suspects:
+        if (pair := _values(node, caller)) is not None and pair[0] == value and pair[1] != decimal:
+            raise InputError(f"Python rounds {_typed(node, caller)} to {decimal}; {advice}")
+    is_typed = any(map(_nodes, holders)) or any(_gives(operand, value, frame) for operand in operands)
+    if _in_claim.get() and not is_typed:
+        raise InputError(f"the float {decimal} is not typed in the claim's source, so it may be rounded; {advice}")
     return Fraction(decimal)
 
 
@@ -75,32 +80,80 @@ def decides_a_formula(frame: FrameType) -> bool:
     return False
 
 
-def _origins(value: float, frame: FrameType) -> Iterator[tuple[ast.AST, tuple[Any, Fraction] | None]]:
-    """The expressions that the float may have come from, with their values."""
-    if (executing := _executing(frame)) is None:
+def _callers(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame is not None and not is_ours(frame, "verify.claims"):
+        if not is_ours(frame):
+            yield frame
+        frame = frame.f_back
+
+
+def _is_constant_of(value: float, holder: object) -> bool:
+    """By identity, since arithmetic at run time makes a new float."""
+    parts = holder.co_consts if isinstance(holder, CodeType) else holder if isinstance(holder, tuple) else ()
+    return holder is value or any(_is_constant_of(value, part) for part in parts)
+
+
+def _gives(node: ast.AST, value: float, frame: FrameType) -> bool:
+    """Whether the operand is this float: read from a name that holds only typed numbers, or computed from such."""
+    names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+    if isinstance(node, ast.Subscript):
+        return _holds_only_typed(node, value, frame)
+    floats = [(name, held) for name in names if isinstance(held := _looked_up(name, frame), float)]
+    is_typed = all(_is_constant_of(held, frame.f_code) or _holds_only_typed(name, held, frame) for name, held in floats)
+    return bool(names) and is_typed and (_values(node, frame) or [None])[0] == value
+
+
+def _holds_only_typed(node: ast.AST, value: float, frame: FrameType) -> bool:
+    stored = [_values(part, frame, names=False) for part in _stored_in(node, frame)]
+    return None not in stored and (value, Fraction(Decimal(repr(value)))) in stored
+
+
+def _stored_in(node: ast.AST, frame: FrameType, seen: tuple[str, ...] = ()) -> Iterator[ast.AST]:
+    """Whatever its scope assigns or passes to this name, or lists in it."""
+    while isinstance(node, ast.Subscript):
+        node = node.value
+    if not isinstance(node, ast.Name) or node.id in seen:
         return
-    for operand in _leaves(executing):
-        if isinstance(operand, ast.Name):
-            if _looked_up(operand, frame) is not value:
-                continue
-            bindings = [
-                node.value
-                for node in _nodes(frame)
-                if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.keyword) and node.value
-                if operand.id in (getattr(part, "id", getattr(part, "arg", "")) for part in (node, *_parts(node)[:-1]))
-            ]
-            if computed := [node for node in bindings if isinstance(node, ast.BinOp)]:
-                yield from ((node, _values(node, frame)) for node in computed)
-                continue
-        elif not isinstance(operand, ast.Subscript | ast.Attribute):
-            yield operand, _values(operand, frame)
-            continue
-        # It was stored or passed on: any constant that stands by itself in the callers' files may be the one.
-        caller: FrameType | None = frame
-        while caller is not None and not is_ours(caller):
-            alone = (node for node in _nodes(caller) if not isinstance(node.parent, ast.BinOp | ast.UnaryOp))  # type: ignore[attr-defined]
-            yield from ((node, _values(node, caller, names=False)) for node in alone)
-            caller = caller.f_back if _in_claim.get() else None
+    bound = [
+        (binding, stored)
+        for binding in _nodes(frame)
+        for name, stored in _bindings(binding)
+        if node.id in (getattr(part, "id", getattr(part, "arg", None)) for part in ast.walk(name))
+    ]
+    for scope in _scopes(node):
+        if values := [stored for binding, stored in bound if next(_scopes(binding)) is scope]:
+            for part in _leaves(ast.Tuple(values)):
+                yield from _stored_in(part, frame, (*seen, node.id)) if isinstance(part, ast.Name) else [part]
+            return
+
+
+def _scopes(node: Any) -> Iterator[ast.AST]:
+    """The functions around it, and then the module. A function's decorators count as its own."""
+    while node is not None:
+        if isinstance(node, ast.FunctionDef | ast.Lambda | ast.Module):
+            yield node
+        node = getattr(node, "parent", None)
+
+
+def _bindings(node: Any) -> Iterable[tuple[ast.AST, Any]]:
+    match node:
+        case ast.Assign():
+            return [(target, node.value) for target in node.targets]
+        case ast.AnnAssign(value=ast.expr()) | ast.NamedExpr():
+            return [(node.target, node.value)]
+        case ast.AugAssign():
+            return [(node.target, node)]
+        case ast.For():
+            return [(node.target, node.iter)]
+        case ast.ListComp() | ast.GeneratorExp():
+            return [(loop.target, loop.iter) for loop in node.generators]
+        case ast.keyword(arg=str(name)) if not isinstance(node.value, ast.Call):  # as c=Rational(1, 3) beside c=0.5
+            return [(ast.Name(name), node.value)]
+        case ast.FunctionDef() | ast.Lambda():
+            positional = zip(node.args.args[::-1], node.args.defaults[::-1], strict=False)
+            pairs = [*positional, *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True)]
+            return [(name, default) for name, default in pairs if default is not None]
+    return []
 
 
 def _parts(node: ast.AST) -> list[ast.AST]:
@@ -108,9 +161,12 @@ def _parts(node: ast.AST) -> list[ast.AST]:
 
 
 def _leaves(node: ast.AST) -> Iterator[ast.AST]:
-    for part in _parts(node)[isinstance(node, ast.Call) :]:
-        is_holder = isinstance(part, ast.Tuple | ast.List | ast.Dict | ast.keyword | ast.IfExp | ast.GeneratorExp)
-        yield from _leaves(part) if is_holder else [part]
+    parts = node.values if isinstance(node, ast.Dict) else _parts(node)[isinstance(node, ast.Call | ast.IfExp) :]
+    for part in parts:
+        if isinstance(part, ast.Tuple | ast.List | ast.Dict | ast.keyword | ast.IfExp):
+            yield from _leaves(part)
+        elif isinstance(part, ast.expr | ast.AugAssign):
+            yield part
 
 
 def _looked_up(name: ast.Name, frame: FrameType) -> Any:
@@ -135,16 +191,19 @@ def _values(node: ast.AST, frame: FrameType, *, names: bool = True) -> tuple[Any
 
 
 def _typed(node: Any, frame: FrameType) -> str:
-    line = linecache.getline(frame.f_code.co_filename, node.lineno, frame.f_globals).encode()
+    line = _lines(frame)[node.lineno - 1].encode()
     return line[node.col_offset : node.end_col_offset if node.end_lineno == node.lineno else None].decode().strip()
 
 
-def _source(frame: FrameType) -> str:
-    return "".join(linecache.getlines(frame.f_code.co_filename, frame.f_globals))
+def _lines(frame: FrameType) -> list[str]:
+    file = frame.f_code.co_filename
+    if file == "<dynamic-code>":  # a script's function, sent to a worker
+        file = frame.f_globals.get("__file__") or file
+    return linecache.getlines(file, frame.f_globals)
 
 
 def _nodes(frame: FrameType) -> list[ast.AST]:
-    return _parsed(_source(frame))
+    return _parsed("".join(_lines(frame)))
 
 
 @lru_cache(maxsize=32)
@@ -161,7 +220,7 @@ def _parsed(source: str) -> list[Any]:
 
 
 def _executing(frame: FrameType) -> ast.AST | None:
-    return _node_at(_source(frame), frame.f_code, frame.f_lasti)
+    return _node_at("".join(_lines(frame)), frame.f_code, frame.f_lasti)
 
 
 @lru_cache(maxsize=1024)
