@@ -6,8 +6,9 @@ from itertools import product
 import pytest
 
 from verify import Undefined, evaluate, parse, parse_statement, summation, symbols, where
+from verify.arithmetic.factors import known_sign
 from verify.formula import as_domains, integers, number, substitute
-from verify.kernel.algebra import Exact, holds, is_zero, known_sign, simplify
+from verify.kernel.algebra import Exact, holds, is_zero, simplify
 
 k, n, x = symbols("k n x")
 

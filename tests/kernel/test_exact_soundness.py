@@ -7,8 +7,9 @@ from fractions import Fraction
 import pytest
 
 from verify.arithmetic import Balls, Undefined, Unresolved, evaluate, precision
+from verify.arithmetic.factors import known_sign
 from verify.formula import UNARY_FUNCTIONS, apply, number, parse_interval, pi, substitute, symbols, where
-from verify.kernel.algebra import Exact, is_zero, known_sign, simplify
+from verify.kernel.algebra import Exact, is_zero, simplify
 from verify.kernel.algebra.questions import normalizer_for
 from verify.kernel.numbers.balls import ball
 

@@ -15,7 +15,7 @@ import mpmath
 from verify.formula.libraries import counterpart
 from verify.kernel.numbers.arithmetic import ORDERINGS, RING, Arithmetic, Undefined, Unresolved
 from verify.kernel.numbers.evaluation import evaluator, guarded, unknown
-from verify.kernel.terms.records import ARITHMETIC, EVERYWHERE, Operation, Pieces, Rounding, record_of
+from verify.kernel.terms.records import ARITHMETIC, EVERYWHERE, Floor, Operation, Pieces, record_of
 
 _LARGEST_ARGUMENT = 2**200  # past this, argument reduction and exponents take unbounded time
 _SCANNED = 64  # cells of a range of integration, in the search for kinks and jumps
@@ -103,7 +103,7 @@ class Multiprecision(Arithmetic[Any]):
     def _piece(self, record: Operation) -> Callable[[tuple[Any, ...], Any], Any] | None:
         """Which smooth piece of a function applies, from its arguments and its result."""
         if not isinstance(record.smoothness, Pieces):
-            return (lambda args, result: result) if isinstance(record.smoothness, Rounding) else None
+            return (lambda args, result: result) if isinstance(record.smoothness, Floor) else None
         names = [placeholder.payload for placeholder in record.placeholders]
         edge = evaluator(record.smoothness.switch(*record.placeholders).edge, self)
         noise = 2**20 * self.context.eps if record.is_continuous else 0  # rounding makes no kink

@@ -10,8 +10,8 @@ from verify.kernel.terms.conditions import always_evaluated, own_conditions, sid
 from verify.kernel.terms.derivatives import formal_derivative
 from verify.kernel.terms.records import (
     UNKNOWN,
+    Floor,
     Pieces,
-    Rounding,
     smoothness_of,
 )
 from verify.kernel.terms.rewriting import plain
@@ -40,7 +40,7 @@ def diff(formula: ExprLike, by: Expr | str, order: int = 1) -> Expr:
     if (rough := next((node for node in moving if smoothness_of(node) is UNKNOWN), None)) is not None:
         raise InputError(f"cannot differentiate {rough}: it is not known where that is smooth")
     edges = list(dict.fromkeys(edge for node in moving if (edge := _edge(node)) is not None))
-    rounded = [node.args[0] for node in moving if isinstance(smoothness_of(node), Rounding)]
+    rounded = [node.args[0] for node in moving if isinstance(smoothness_of(node), Floor)]
     between_steps = [_wherever_defined(Ne(floor(u), u)) for u in rounded]
     clear = {edge: _wherever_defined(Ne(edge, 0)) for edge in edges}
     at_edges = UNDEFINED

@@ -63,7 +63,7 @@ SPECIAL_FUNCTIONS = _spelled(special.RECORDS)
 
 # Looked up in lower case, so SymPy's Abs and Max and Mathematica's Sin all work.
 FUNCTIONS: dict[str, Callable[..., Expr]] = {
-    **_spelled(record for op, record in OPERATIONS.items() if is_call(op) and op not in SPECIAL_FUNCTIONS),
+    **_spelled(record for op, record in OPERATIONS.items() if is_call(op) and record not in special.RECORDS),
     "log": lambda u, base=None: log(u) if base is None else log(u) / log(base),
     "log2": lambda u: log(u) / log(2),
     "log10": lambda u: log(u) / log(10),

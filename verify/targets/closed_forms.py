@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from verify.arithmetic import Enclosure
+from verify.arithmetic import Enclosure, factors
 from verify.formula import ZERO, Expr, apply, log, number, pi, sqrt
 from verify.kernel import algebra
 from verify.kernel.terms.records import (
@@ -92,7 +92,7 @@ def _undo_binary(part: Expr, value: Expr) -> list[Expr]:
 
 
 def _quadratic_roots(formula: Expr) -> list[Expr]:
-    coefficients = algebra.coefficients(formula, "x") or []
+    coefficients = factors.coefficients(formula, "x") or []
     if len(coefficients) != 3:
         return [-coefficients[0] / coefficients[1]] if len(coefficients) == 2 else []
     c, b, a = coefficients

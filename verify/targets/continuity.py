@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from flint import arb, ctx
 
-from verify.arithmetic import Unresolved, precision
+from verify.arithmetic import Unresolved, factors, precision
 from verify.errors import InputError
 from verify.formula import ZERO, Expr, formal_derivative, total
 from verify.kernel import algebra
@@ -75,8 +75,8 @@ def _difference(before: End, after: End) -> End:
 
 def _vanishes(gap: End, order: int) -> bool:
     """Whether a meromorphic formula has a zero of more than this order. Factors spare most of the differentiation."""
-    content, factors = algebra.factor(gap.formula)
-    parts = [(replace(gap, formula=factor), power) for factor, power in factors]
+    content, powers = factors.factor(gap.formula)
+    parts = [(replace(gap, formula=factor), power) for factor, power in powers]
     if not all(part.is_regular() for part, _ in parts):
         return False
     poles = sum(-power * _most_zeros(part) for part, power in parts if power < 0)

@@ -24,7 +24,7 @@ _LOG_LOSS = Fraction(1, 64)  # log t is bounded by a multiple of t^-this
 
 
 @dataclass(frozen=True)
-class Germ:
+class PowerGerm:
     """``sum(c t^a) + t^order r(t)`` on 0 < t <= reach, where r stays in the ball ``rest``.
 
     The derivative of order j of the last part is O(t^(order - j loss)); ``loss`` exceeds 1 for sin(1/t) and its like.
@@ -43,20 +43,20 @@ class Germ:
     def valuation(self) -> Order:
         return next(iter(self.terms), self.order)
 
-    def constant(self, value: arb) -> Germ:
-        return Germ(self.reach, self.size, {} if value.is_zero() else {_NIL: value})
+    def constant(self, value: arb) -> PowerGerm:
+        return PowerGerm(self.reach, self.size, {} if value.is_zero() else {_NIL: value})
 
-    def bounded_by(self, order: Order, rest: arb) -> Germ:
+    def bounded_by(self, order: Order, rest: arb) -> PowerGerm:
         return replace(self, terms={}, order=order, rest=rest)
 
-    def without(self, exponent: Fraction) -> Germ:
+    def without(self, exponent: Fraction) -> PowerGerm:
         return replace(self, terms={a: c for a, c in self.terms.items() if a != exponent})
 
-    def shifted(self, exponent: Fraction) -> Germ:
+    def shifted(self, exponent: Fraction) -> PowerGerm:
         """Times t^exponent."""
         return replace(self, terms={a + exponent: c for a, c in self.terms.items()}, order=self.order + exponent)
 
-    def scaled(self, factor: arb | int) -> Germ:
+    def scaled(self, factor: arb | int) -> PowerGerm:
         return self * self.constant(arb(factor))
 
     def range(self, exponent: Order = _NIL) -> arb:
@@ -75,17 +75,17 @@ class Germ:
         others = replace(self, terms={a: c for a, c in self.terms.items() if a not in whole})
         return arb_poly([whole.get(a, arb(0)) for a in range(self.size + 1)]), others.range().abs_upper()
 
-    def __add__(self, other: Germ) -> Germ:
+    def __add__(self, other: PowerGerm) -> PowerGerm:
         rests = [(self.order, self.rest), (other.order, other.rest)]
         return self._collect(other, [*self.terms.items(), *other.terms.items()], rests)
 
-    def __neg__(self) -> Germ:
+    def __neg__(self) -> PowerGerm:
         return self.scaled(-1)
 
-    def __sub__(self, other: Germ) -> Germ:
+    def __sub__(self, other: PowerGerm) -> PowerGerm:
         return self + -other
 
-    def __mul__(self, other: Germ) -> Germ:
+    def __mul__(self, other: PowerGerm) -> PowerGerm:
         mine, theirs = self.valuation, other.valuation
         rests = [
             (self.order + theirs, self.rest * other.range(theirs)),
@@ -94,7 +94,7 @@ class Germ:
         products = [(a + b, c * d) for a, c in self.terms.items() for b, d in other.terms.items()]
         return self._collect(other, products, rests)
 
-    def into(self, outer: Expr) -> Germ:
+    def into(self, outer: Expr) -> PowerGerm:
         """The analytic function ``outer`` of x, applied to a bounded germ."""
         if self.valuation < 0:
             raise Unresolved(self.doubt or "a function of something unbounded")
@@ -106,23 +106,23 @@ class Germ:
             result = result * small + self.constant(coefficient)
         return result
 
-    def whole_power(self, exponent: int) -> Germ:
+    def whole_power(self, exponent: int) -> PowerGerm:
         if exponent < 2:
             return self.power(Fraction(exponent)) if exponent < 0 else self if exponent else self.constant(arb(1))
         half = self.whole_power(exponent // 2)
         return half * half * self if exponent % 2 else half * half
 
-    def power(self, exponent: Fraction) -> Germ:
+    def power(self, exponent: Fraction) -> PowerGerm:
         leading, unit = self._factored()
         return unit.into(X ** number(exponent)).shifted(leading * exponent)
 
-    def log(self) -> Germ:
+    def log(self) -> PowerGerm:
         leading, unit = self._factored()
         log_t = hull(arb(0), -1 / (ball(_LOG_LOSS) * arb.const_e())).union(self._log_at_reach())
         singular = replace(self.bounded_by(-_LOG_LOSS, log_t), doubt="a logarithm of something that tends to 0 or oo")
         return unit.into(log(X)) + singular.scaled(ball(leading))
 
-    def irrational_power(self, exponent: Expr, value: arb) -> Germ:
+    def irrational_power(self, exponent: Expr, value: arb) -> PowerGerm:
         leading, unit = self._factored()
         if not leading:
             return unit.into(X**exponent)
@@ -130,19 +130,19 @@ class Germ:
         rest = hull(arb(0), ball(self.reach) ** (ball(leading) * value - ball(order)))
         return unit.into(X**exponent) * replace(self.bounded_by(order, rest), doubt="an irrational power")
 
-    def oscillation(self, values: arb) -> Germ:
+    def oscillation(self, values: arb) -> PowerGerm:
         """A periodic, entire function with these values, of an unbounded germ."""
         wild = self.bounded_by(_NIL, values)
         return replace(wild, loss=self.loss - Fraction(self.valuation), doubt="an ever faster oscillation")
 
-    def decay(self) -> Germ:
+    def decay(self) -> PowerGerm:
         """exp of a germ that tends to -oo like a power, by e^-y <= k!/y^k."""
         growth = -Fraction(self.valuation)
         k = math.ceil(self.size * self.loss / growth)
         bound = arb.fac_ui(k) / self.range(-growth).abs_lower() ** k
         return replace(self.bounded_by(k * growth, hull(arb(0), bound)), loss=Fraction(1))
 
-    def _factored(self) -> tuple[Fraction, Germ]:
+    def _factored(self) -> tuple[Fraction, PowerGerm]:
         """The leading exponent, and the germ over that power of t."""
         if not self.terms or not self.sign():
             raise Unresolved(self.doubt or "a part whose leading term cannot be told from zero")
@@ -160,7 +160,9 @@ class Germ:
                 total += value if power == exponent else value * hull(arb(0), reach ** ball(Fraction(power - exponent)))
         return total
 
-    def _collect(self, other: Germ, terms: Iterable[tuple[Fraction, arb]], rests: list[tuple[Order, arb]]) -> Germ:
+    def _collect(
+        self, other: PowerGerm, terms: Iterable[tuple[Fraction, arb]], rests: list[tuple[Order, arb]]
+    ) -> PowerGerm:
         sums: dict[Fraction, arb] = defaultdict(arb)
         for exponent, coefficient in terms:
             sums[exponent] += coefficient
@@ -169,4 +171,6 @@ class Germ:
         order = min([part[0] for part in (*rests, *ordered[self.size :])], default=math.inf)
         rest = self._lump([*rests, *(term for term in ordered if term[0] >= order)], order)
         kept = {a: c for a, c in ordered if a < order}
-        return Germ(self.reach, self.size, kept, order, rest, max(self.loss, other.loss), self.doubt or other.doubt)
+        return PowerGerm(
+            self.reach, self.size, kept, order, rest, max(self.loss, other.loss), self.doubt or other.doubt
+        )

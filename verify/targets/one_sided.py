@@ -7,7 +7,7 @@ from math import ceil
 
 from flint import arb, ctx
 
-from verify.arithmetic import Unresolved, hull, precision
+from verify.arithmetic import Unresolved, factors, hull, precision
 from verify.arithmetic.images import bounded_image
 from verify.errors import InputError
 from verify.formula import ZERO, Expr, exp, formal_derivative, log, postorder
@@ -20,7 +20,7 @@ from verify.kernel.terms.records import (
     Equal,
     record_of,
 )
-from verify.targets.germs import Germ
+from verify.targets.germs import PowerGerm
 from verify.targets.growth import factored
 from verify.targets.points import Point
 from verify.targets.taylor import FAILURES, X, as_derivatives, is_analytic, padded, taylor, value_at
@@ -45,7 +45,7 @@ class End:
         """Whether the formula is analytic at the point itself."""
         return is_analytic(self.formula, self.point.ball(ctx.prec))
 
-    def germs(self, order: int = 0, *, for_sign: bool = False) -> Iterator[Germ]:
+    def germs(self, order: int = 0, *, for_sign: bool = False) -> Iterator[PowerGerm]:
         """Germs with ever shorter reach and more terms. Raises ``Unresolved`` at the end if there was none.
 
         ``for_sign`` allows the germ of a positive multiple.
@@ -54,7 +54,7 @@ class End:
         for attempt, shrinking in enumerate(_SHRINKINGS):
             try:
                 with precision(ctx.prec + shrinking):
-                    near = _Expansion(
+                    near = _PartsAtEnd(
                         replace(self, reach=self.reach / 2**shrinking), order + _SPARE_TERMS + 3 * attempt
                     )
                     factor, growth = factored(self.formula, near.rises)
@@ -80,7 +80,7 @@ class End:
         powers = padded(self._germ_with(order).polynomial()[0].coeffs(), order + 1)
         return as_derivatives([coefficient * self.side**s for s, coefficient in enumerate(powers)])
 
-    def _germ_with(self, order: int) -> Germ:
+    def _germ_with(self, order: int) -> PowerGerm:
         """A germ that shows this many continuous derivatives; -1 asks only for a bound."""
         doubt = ""
         try:
@@ -108,16 +108,16 @@ class End:
         )
 
 
-class _Expansion:
+class _PartsAtEnd:
     """The germs of a formula's parts at one end."""
 
     def __init__(self, end: End, size: int) -> None:
         self._point, self._centre = end.point, end.point.ball(ctx.prec)
-        distance = Germ(end.reach, size, {Fraction(1): arb(end.side)})
+        distance = PowerGerm(end.reach, size, {Fraction(1): arb(end.side)})
         self._known = {X: distance + distance.constant(self._centre)}
         self._rewriting: set[str] = set()
 
-    def of(self, formula: Expr) -> Germ:
+    def of(self, formula: Expr) -> PowerGerm:
         for node in postorder(formula, lambda node: node.args if node.variables and node not in self._known else ()):
             if node not in self._known:
                 self._known[node] = self._cleaned(node, self._combine(node))
@@ -127,7 +127,7 @@ class _Expansion:
         germ = self.of(formula)
         return germ.valuation < 0 and bool(germ.terms) and germ.terms[Fraction(germ.valuation)] > 0
 
-    def _cleaned(self, node: Expr, germ: Germ) -> Germ:
+    def _cleaned(self, node: Expr, germ: PowerGerm) -> PowerGerm:
         """Without leading terms that rounding left in place of an exact zero."""
         for exponent, coefficient in germ.terms.items():
             if coefficient != 0 or not self._vanishes(node, exponent):
@@ -141,7 +141,7 @@ class _Expansion:
         # Only a value by substitution will do here: it shows that the part is defined, and so continuous.
         return exponent == 0 and self._point.exact is not None and Point(self._point.exact).is_zero_of(node)
 
-    def _combine(self, node: Expr) -> Germ:
+    def _combine(self, node: Expr) -> PowerGerm:
         if not node.variables:
             return self._known[X].constant(value_at(node, self._centre))
         u, *others = (self._known[arg] for arg in node.args)
@@ -164,7 +164,7 @@ class _Expansion:
                 return u.log()
         return self._call(node)
 
-    def _call(self, node: Expr) -> Germ:
+    def _call(self, node: Expr) -> PowerGerm:
         *parameters, argument = node.args
         if any(parameter.variables for parameter in parameters):
             raise Unresolved(f"{node.op} with a parameter that varies")
@@ -182,15 +182,15 @@ class _Expansion:
         finally:
             self._rewriting.remove(node.op)
 
-    def _uncancelled(self, node: Expr, germ: Germ) -> Germ:
+    def _uncancelled(self, node: Expr, germ: PowerGerm) -> PowerGerm:
         """Poles that seem to cancel, as in coth(3x) - 1/(3x), are put over one denominator, where zeros are exact."""
         if germ.valuation < 0 and germ.terms and germ.terms[Fraction(germ.valuation)].contains(0):
-            top, bottom = algebra.as_fraction(node)
+            top, bottom = factors.as_fraction(node)
             if bottom.variables:
                 return self.of(top / bottom)
         return germ
 
-    def _power(self, base: Expr, exponent: Expr) -> Germ:
+    def _power(self, base: Expr, exponent: Expr) -> PowerGerm:
         if exponent.variables:
             return self.of(exp(exponent * log(base)))
         u, rational = self._known[base], algebra.rational_value(exponent)
@@ -198,7 +198,7 @@ class _Expansion:
             return u.irrational_power(exponent, value_at(exponent, self._centre))
         return u.whole_power(int(rational)) if rational.denominator == 1 else u.power(rational)
 
-    def _of_unbounded(self, node: Expr) -> Germ:
+    def _of_unbounded(self, node: Expr) -> PowerGerm:
         record, argument = record_of(node.op), node.args[-1]
         u, far = self._known[argument], record.expansion.far
         is_entire = record.domain is EVERYWHERE and record.smoothness == ANALYTIC

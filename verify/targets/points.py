@@ -8,7 +8,17 @@ from functools import lru_cache
 
 from flint import arb
 
-from verify.arithmetic import Balls, Enclosure, Unresolved, ball, decimal_text, evaluate, precision, to_fraction
+from verify.arithmetic import (
+    Balls,
+    Enclosure,
+    Unresolved,
+    ball,
+    decimal_text,
+    evaluate,
+    factors,
+    precision,
+    to_fraction,
+)
 from verify.arithmetic.images import image_signs
 from verify.errors import InputError
 from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitute
@@ -80,7 +90,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Span:
+class Stretch:
     """The open interval between two points."""
 
     left: Point
@@ -129,7 +139,7 @@ def vanishing_factors(formula: Expr) -> tuple[Expr, ...]:
     if formula.op == "mul":
         parts = formula.args
     else:
-        parts = tuple(part for part, power in algebra.factor(formula)[1] if power > 0)
+        parts = tuple(part for part, power in factors.factor(formula)[1] if power > 0)
         if formula in parts:
             return (_half_angle(formula),)
     return tuple(dict.fromkeys(factor for part in parts for factor in vanishing_factors(part)))

@@ -11,18 +11,18 @@ from verify.kernel.numbers.arithmetic import ORDERINGS
 from verify.kernel.rules.goals import difference
 from verify.kernel.terms.records import (
     Analytic,
+    Floor,
     Pieces,
-    Rounding,
     record_of,
 )
 from verify.targets.one_sided import End
-from verify.targets.points import MOST_BITS, Point, Span
+from verify.targets.points import MOST_BITS, Point, Stretch
 from verify.targets.taylor import is_analytic, log2, nearest_integer, value_at
 from verify.targets.zeros import PIECES, sample_sign, some_zeros, too_many_pieces
 
 
 @dataclass(frozen=True)
-class Piece(Span):
+class Piece(Stretch):
     """A formula without cases, analytic between its two points."""
 
     formula: Expr
@@ -32,16 +32,16 @@ class Piece(Span):
         return End(self.formula, self.end(side), side, self.reach)
 
 
-def split(formula: Expr, whole: Span) -> tuple[Piece, ...]:
+def split(formula: Expr, whole: Stretch) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
-    pending: list[tuple[Span, dict[Expr, int]]] = [(whole, {})]
+    pending: list[tuple[Stretch, dict[Expr, int]]] = [(whole, {})]
     while pending:
         span, signs = pending.pop()
         try:
             piece = Piece(span.left, span.right, _Resolver(span, signs).formula(formula))
         except _Cut as cut:
             ends = [span.left, *cut.points, span.right]
-            pending += [(Span(left, right), dict(signs)) for left, right in pairwise(ends)][::-1]
+            pending += [(Stretch(left, right), dict(signs)) for left, right in pairwise(ends)][::-1]
             if len(pieces) + len(pending) > PIECES.most:
                 raise too_many_pieces(whole) from None
         except (Undefined, Unresolved) as fault:
@@ -69,7 +69,7 @@ class _Cut(Exception):
 class _Resolver:
     """Settles every case of a formula on one span, or raises ``_Cut`` with points where some case changes."""
 
-    def __init__(self, span: Span, signs: dict[Expr, int]) -> None:
+    def __init__(self, span: Stretch, signs: dict[Expr, int]) -> None:
         self._span, self._signs = span, signs
         self._done: dict[Node, Expr] = {}
 
@@ -107,7 +107,7 @@ class _Resolver:
                 cases = switch(*node.args)
                 side = self._sign(cases.edge)
                 return (cases.right if cases.at is cases.left else cases.at, cases.above, cases.below)[side]
-            case Rounding(side=side):
+            case Floor(side=side):
                 return number(side * self._floor(node.args[0] if side > 0 else -node.args[0]))
             case Analytic(except_at=points):
                 return self._clear_of(node, points)

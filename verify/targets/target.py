@@ -16,7 +16,7 @@ from verify.kernel import algebra
 from verify.kernel.caching import cached_property
 from verify.targets.continuity import agree, possible_order
 from verify.targets.one_sided import End
-from verify.targets.points import Point, Span
+from verify.targets.points import Point, Stretch
 from verify.targets.splitting import Piece, split
 from verify.typed import typed
 
@@ -132,7 +132,7 @@ def _interval(on: Interval | str | None) -> Interval:
 
 @lru_cache(maxsize=64)
 def _target(formula: Expr, domain: Interval) -> Target:
-    pieces = split(plain(formula), Span(Point(domain.lower), Point(domain.upper)))
+    pieces = split(plain(formula), Stretch(Point(domain.lower), Point(domain.upper)))
     for piece in pieces:
         with precision(piece.bits):
             piece.near(1).require_bounded()

@@ -6,14 +6,14 @@ from itertools import product
 
 from flint import arb, arb_poly
 
-from verify.arithmetic import Enclosure, Unresolved, ball, decimal_text, precision, to_fraction
+from verify.arithmetic import Enclosure, Unresolved, ball, decimal_text, factors, precision, to_fraction
 from verify.errors import InputError
 from verify.formula import Expr, closed, formal_derivative
 from verify.kernel import algebra
 from verify.limits import Limit
 from verify.targets.closed_forms import guessed, solved
 from verify.targets.one_sided import End
-from verify.targets.points import Point, Span, vanishing_factors
+from verify.targets.points import Point, Stretch, vanishing_factors
 from verify.targets.taylor import FAILURES, log2, plus_minus, sign_of, taylor, value_at
 
 PIECES = Limit("the number of the target's pieces", 1_000)
@@ -25,7 +25,7 @@ _MOST_INTERVALS = 40_000
 _SHARES = (Fraction(33, 64), Fraction(29, 64), Fraction(39, 64))  # off the middle, where roots like to sit
 
 
-def sample_sign(formula: Expr, span: Span) -> int:
+def sample_sign(formula: Expr, span: Stretch) -> int:
     """The sign at some point of the span where it is not 0; 0 if the formula vanishes throughout."""
     for extra, share in product((0, 512, 8192), _SHARES):
         if sign := _sign_at(formula, span.inner.lower + share * span.inner.width, span.bits + extra):
@@ -35,7 +35,7 @@ def sample_sign(formula: Expr, span: Span) -> int:
     raise InputError(f"cannot tell whether {formula} is zero between x = {span.left} and {span.right}; simplify it")
 
 
-def some_zeros(formula: Expr, span: Span) -> list[Point]:
+def some_zeros(formula: Expr, span: Stretch) -> list[Point]:
     """Zeros inside the span, in order: at least one if there is any. The formula must not vanish throughout."""
     with precision(span.bits):
         if _keeps_sign(formula, span.closure()):
@@ -61,12 +61,12 @@ def _sign_at(formula: Expr, x: Fraction, bits: int) -> int | None:
         return None
 
 
-def _zeros_of_factor(factor: Expr, span: Span) -> list[Point]:
-    coefficients = algebra.coefficients(factor, "x") or []
+def _zeros_of_factor(factor: Expr, span: Stretch) -> list[Point]:
+    coefficients = factors.coefficients(factor, "x") or []
     if len(coefficients) == 2 and algebra.sign(coefficients[1]):
         root = Point(algebra.simplify(-coefficients[0] / coefficients[1]), factor)
         return [root] if span.left.compare(root) < 0 < span.right.compare(root) else []
-    if _keeps_sign(factor, span.closure()) or 0 not in algebra.known_sign(factor, {}):
+    if _keeps_sign(factor, span.closure()) or 0 not in factors.known_sign(factor, {}):
         return []
     found: list[Point] = []
     for zero in _isolate(factor, span):
@@ -76,14 +76,14 @@ def _zeros_of_factor(factor: Expr, span: Span) -> list[Point]:
     return [zero if zero.exact is not None else _named(zero, span.bits) for zero in found]
 
 
-def too_many_pieces(span: Span) -> InputError:
+def too_many_pieces(span: Stretch) -> InputError:
     return InputError(
         f"the target has more than {PIECES.most:,} pieces between x = {span.left} and {span.right}; "
         "choose a shorter interval"
     )
 
 
-def _clear_of_end(factor: Expr, span: Span, side: int) -> tuple[Fraction, int]:
+def _clear_of_end(factor: Expr, span: Stretch, side: int) -> tuple[Fraction, int]:
     """A rational point inside the span with no zero between it and the end, and the sign there."""
     end, doubt = End(factor, span.end(side), side, span.reach), ""
     try:
@@ -99,7 +99,7 @@ def _clear_of_end(factor: Expr, span: Span, side: int) -> tuple[Fraction, int]:
     raise InputError(f"cannot tell whether {factor} is zero at x = {end.point}; write equal break points alike")
 
 
-def _isolate(factor: Expr, span: Span) -> Iterator[Point]:
+def _isolate(factor: Expr, span: Stretch) -> Iterator[Point]:
     """Simple roots from left to right, by bisection. It stops at a multiple root, which has to have a closed form."""
     (start, start_sign), (stop, stop_sign) = (_clear_of_end(factor, span, side) for side in (1, -1))
     stack = [(start, start_sign, stop, stop_sign, 0)]

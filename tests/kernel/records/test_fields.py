@@ -36,9 +36,9 @@ from verify.kernel.terms.records import (
     Analytic,
     Decay,
     Equal,
+    Floor,
     Growth,
     Pieces,
-    Rounding,
     Trend,
     interval_domain,
     register,
@@ -121,7 +121,7 @@ def test_the_pieces_give_its_values_and_have_no_series_at_their_edge(op):
                 evaluate(call(op), taylor, {**at(op, point), "x": taylor.variable(point[-1])})
 
 
-@records(smoothness_is(Rounding))
+@records(smoothness_is(Floor))
 def test_a_rounding_rounds_to_its_side(op):
     side = OPERATIONS[op].smoothness.side
     assert all(value == side * math.floor(side * point) for (point,), value in values(op).items())

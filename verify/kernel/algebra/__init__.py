@@ -6,21 +6,6 @@ denominator is not zero, and the two values agree. So a zero form means a zero v
 
 from verify.kernel.algebra.checked import Exact, holds, sign
 from verify.kernel.algebra.forms import Form
-from verify.kernel.algebra.questions import is_zero, known_sign, rational_value, simplify
-from verify.kernel.algebra.quotients import as_fraction, as_polynomials, coefficients, factor, from_polynomial
+from verify.kernel.algebra.questions import is_zero, rational_value, simplify
 
-__all__ = [
-    "Exact",
-    "Form",
-    "as_fraction",
-    "as_polynomials",
-    "coefficients",
-    "factor",
-    "from_polynomial",
-    "holds",
-    "is_zero",
-    "known_sign",
-    "rational_value",
-    "sign",
-    "simplify",
-]
+__all__ = ["Exact", "Form", "holds", "is_zero", "rational_value", "sign", "simplify"]

@@ -1,7 +1,6 @@
 """Questions about a formula's value wherever it is defined. None of them checks that it is."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from threading import get_ident
@@ -10,7 +9,7 @@ from verify.kernel.algebra.knowledge import QUICK_BITS, numeric_sign
 from verify.kernel.algebra.normal import Domains, Normalizer, domain_relations, operands
 from verify.kernel.algebra.trigonometry import pythagorean
 from verify.kernel.numbers.arithmetic import Undefined, Unresolved
-from verify.kernel.numbers.spans import ANY_SIGN, NULL, Signs
+from verify.kernel.numbers.spans import NULL
 from verify.kernel.terms.building import Eq, Ne
 from verify.kernel.terms.sorts import RELATIONS
 from verify.kernel.terms.tree import Expr, Statement, number, postorder, require_node
@@ -137,16 +136,3 @@ def rational_value(formula: Expr) -> Fraction | None:
     """
     simple = simplify(formula)
     return simple.payload if simple.op == "number" else None
-
-
-def known_sign(formula: Expr, domains: Domains | None = None, *, given: Iterable[Statement] = ()) -> Signs:
-    """The signs that the formula may take where it is defined, as far as its factors and their ranges show.
-
-    >>> from verify.formula import closed, parse
-    >>> sorted(known_sign(parse("(x - x^2) sin(pi x)"), {"x": closed(0, 1)}))
-    [0, 1]
-    """
-    with suppress(Undefined, Unresolved):
-        known = normalizer_for(formula, domains, given)
-        return known.signs(known.form(formula))
-    return ANY_SIGN

@@ -1,6 +1,8 @@
 """The operators and the two constants. Their balls and exact values check their own domains."""
 
 import operator
+from collections.abc import Callable
+from typing import Any
 
 from flint import arb
 
@@ -12,7 +14,7 @@ from verify.kernel.germs.germs import Germs, lifted, scaled
 from verify.kernel.numbers import balls, ranges, series, spans
 from verify.kernel.terms.building import ONE, ZERO, And, E, Eq, Ne, Or, floor, log, oo, pi
 from verify.kernel.terms.derivatives import chain, minus, over, plus, times
-from verify.kernel.terms.domains import POSITIVES, REALS
+from verify.kernel.terms.domains import REALS
 from verify.kernel.terms.rationals import rational_value
 from verify.kernel.terms.records import (
     ANALYTIC,
@@ -35,7 +37,8 @@ from verify.kernel.terms.records import (
 from verify.kernel.terms.sorts import BINARY, CONSTANT, UNARY
 from verify.kernel.terms.tree import Expr, Statement
 
-_OPERATOR = ""
+Rule = Callable[..., Any]
+_OPERATOR = ""  # the printers' grammar sets it
 
 
 def _power_conditions(base: Expr, exponent: Expr) -> list[Statement]:
@@ -56,31 +59,44 @@ def _power_slope(base: Expr, exponent: Expr) -> Expr:
     return times(exponent, ONE if lowered is ZERO else base if lowered is ONE else base**lowered)
 
 
+def _constant(value: Expr, latex: str, ball: Rule, span: spans.Span, form: Rule, *, sympy: str) -> Operation:
+    return Operation(
+        Name(value.op, CONSTANT, latex, spellings=()),
+        domain=EVERYWHERE,
+        smoothness=ANALYTIC,
+        shape=NO_SHAPE,
+        derivative=chain(),
+        laws=NO_LAWS,
+        numerics=Numerics(ball, ball, DERIVED, lambda: span),
+        expansion=Expansion(lambda germs: lifted(constant(value)), UNKNOWN, UNKNOWN),
+        form=form,
+        libraries=Libraries(value.op, value.op, sympy, costly=False),
+    )
+
+
+def _ring(op: str, derivative: Rule, on_ranges: Rule, on_germs: Rule) -> Operation:
+    """One for which Python's own operator serves on most kinds of number."""
+    python, name = getattr(operator, op), f"operator:{op}"
+    return Operation(
+        Name(op, BINARY, _OPERATOR, spellings=()),
+        domain=EVERYWHERE,
+        smoothness=ANALYTIC,
+        shape=NO_SHAPE,
+        derivative=derivative,
+        laws=NO_LAWS,
+        numerics=Numerics(python, python, on_ranges, python),
+        expansion=Expansion(on_germs, UNKNOWN, UNKNOWN),
+        form=lambda known, u, v: python(u, v),
+        libraries=Libraries(name, name, name, costly=False),
+    )
+
+
 RECORDS = (
-    Operation(
-        Name("pi", CONSTANT, r"\pi", spellings=()),
-        domain=EVERYWHERE,
-        smoothness=ANALYTIC,
-        shape=NO_SHAPE._replace(image=POSITIVES),
-        derivative=chain(),
-        laws=NO_LAWS,
-        numerics=Numerics(arb.pi, arb.pi, DERIVED, lambda: spans.PI),
-        expansion=Expansion(lambda germs: lifted(constant(pi)), UNKNOWN, UNKNOWN),
-        form=lambda known: PI,
-        libraries=Libraries("pi", "pi", "pi", costly=False),
-    ),
-    Operation(
-        Name("e", CONSTANT, r"\mathrm{e}", spellings=()),
-        domain=EVERYWHERE,
-        smoothness=ANALYTIC,
-        shape=NO_SHAPE._replace(image=POSITIVES),
-        derivative=chain(),
-        laws=NO_LAWS,
-        numerics=Numerics(arb.const_e, arb.const_e, DERIVED, lambda: spans.E),
-        expansion=Expansion(lambda germs: lifted(constant(E)), UNKNOWN, UNKNOWN),
-        form=lambda known: powers.exponential(known, UNITY),
-        libraries=Libraries("e", "e", "E", costly=False),
-    ),
+    _constant(pi, r"\pi", arb.pi, spans.PI, lambda known: PI, sympy="pi"),
+    _constant(E, r"\mathrm{e}", arb.const_e, spans.E, lambda known: powers.exponential(known, UNITY), sympy="E"),
+    _ring("add", lambda u, v, du, dv: plus(du, dv), ranges.add, Germs.add),
+    _ring("sub", lambda u, v, du, dv: minus(du, dv), ranges.subtract, Germs.subtract),
+    _ring("mul", lambda u, v, du, dv: plus(times(du, v), times(u, dv)), ranges.multiply, Germs.multiply),
     Operation(
         Name("neg", UNARY, _OPERATOR, spellings=()),
         domain=EVERYWHERE,
@@ -92,42 +108,6 @@ RECORDS = (
         expansion=Expansion(lambda germs, u: scaled(u, -1), UNKNOWN, UNKNOWN),
         form=lambda known, u: -u,
         libraries=Libraries("operator:neg", "operator:neg", "operator:neg", costly=False),
-    ),
-    Operation(
-        Name("add", BINARY, _OPERATOR, spellings=()),
-        domain=EVERYWHERE,
-        smoothness=ANALYTIC,
-        shape=NO_SHAPE,
-        derivative=lambda u, v, du, dv: plus(du, dv),
-        laws=NO_LAWS,
-        numerics=Numerics(operator.add, operator.add, ranges.add, operator.add),
-        expansion=Expansion(Germs.add, UNKNOWN, UNKNOWN),
-        form=lambda known, u, v: u + v,
-        libraries=Libraries("operator:add", "operator:add", "operator:add", costly=False),
-    ),
-    Operation(
-        Name("sub", BINARY, _OPERATOR, spellings=()),
-        domain=EVERYWHERE,
-        smoothness=ANALYTIC,
-        shape=NO_SHAPE,
-        derivative=lambda u, v, du, dv: minus(du, dv),
-        laws=NO_LAWS,
-        numerics=Numerics(operator.sub, operator.sub, ranges.subtract, operator.sub),
-        expansion=Expansion(Germs.subtract, UNKNOWN, UNKNOWN),
-        form=lambda known, u, v: u - v,
-        libraries=Libraries("operator:sub", "operator:sub", "operator:sub", costly=False),
-    ),
-    Operation(
-        Name("mul", BINARY, _OPERATOR, spellings=()),
-        domain=EVERYWHERE,
-        smoothness=ANALYTIC,
-        shape=NO_SHAPE,
-        derivative=lambda u, v, du, dv: plus(times(du, v), times(u, dv)),
-        laws=NO_LAWS,
-        numerics=Numerics(operator.mul, operator.mul, ranges.multiply, operator.mul),
-        expansion=Expansion(Germs.multiply, UNKNOWN, UNKNOWN),
-        form=lambda known, u, v: u * v,
-        libraries=Libraries("operator:mul", "operator:mul", "operator:mul", costly=False),
     ),
     Operation(
         Name("div", BINARY, _OPERATOR, spellings=()),

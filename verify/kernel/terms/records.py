@@ -67,7 +67,7 @@ class Pieces(NamedTuple):
     continuous: bool
 
 
-class Rounding(NamedTuple):
+class Floor(NamedTuple):
     """``side * floor(side * u)``."""
 
     side: int
@@ -162,7 +162,7 @@ class Operation:
 
     name: Name
     domain: Domain
-    smoothness: Analytic | Pieces | Rounding | Unknown
+    smoothness: Analytic | Pieces | Floor | Unknown
     shape: Shape
     derivative: Callable[..., Expr] | Unknown
     laws: Laws
@@ -207,7 +207,7 @@ def record_of(op: str) -> Operation:
     return _records[op]
 
 
-def smoothness_of(node: Node) -> Analytic | Pieces | Rounding | Unknown | None:
+def smoothness_of(node: Node) -> Analytic | Pieces | Floor | Unknown | None:
     """None for what is no operation, such as a variable or a choice."""
     return _records[node.op].smoothness if node.op in _records else None
 

@@ -8,8 +8,9 @@ from functools import reduce
 from operator import mul
 from typing import Any
 
+from verify.arithmetic.factors import as_polynomials, coefficients, factor, from_polynomial
 from verify.formula import ZERO, Expr, number, postorder, rational_value, substitute, total, variable
-from verify.kernel.algebra import as_polynomials, coefficients, factor, from_polynomial, simplify
+from verify.kernel.algebra import simplify
 from verify.kernel.rules.boxes import algebra_rules as rules
 from verify.kernel.rules.goals import Goal, opposite
 from verify.prover.boxes.engine import Attempts, Search, size

@@ -8,8 +8,9 @@ from itertools import islice, pairwise
 from math import factorial
 from operator import mul
 
+from verify.arithmetic.factors import factor
 from verify.formula import ONE, ZERO, Expr, formal_derivative, postorder, sqrt, substitute, total, variable
-from verify.kernel.algebra import factor, simplify
+from verify.kernel.algebra import simplify
 from verify.kernel.rules.boxes.algebra_rules import terms
 from verify.kernel.rules.goals import Goal, replaced
 from verify.prover.boxes.algebra import is_rational, summands

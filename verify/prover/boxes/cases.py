@@ -7,9 +7,10 @@ from itertools import combinations as pairs
 from itertools import permutations
 
 from verify.arithmetic import precision
+from verify.arithmetic.factors import as_polynomials, coefficients, from_polynomial
 from verify.certificates.writing import Step
 from verify.formula import ONE, Expr, floor, formal_derivative, number, substitute, variable
-from verify.kernel.algebra import as_polynomials, coefficients, from_polynomial, is_zero, simplify
+from verify.kernel.algebra import is_zero, simplify
 from verify.kernel.numbers.ranges import fraction_of, range_of
 from verify.kernel.rules.boxes.algebra_rules import combine, eliminate
 from verify.kernel.rules.boxes.case_rules import (
@@ -25,7 +26,7 @@ from verify.kernel.rules.boxes.case_rules import (
 )
 from verify.kernel.rules.boxes.numeric_rules import enclosing_cell, end_of
 from verify.kernel.rules.goals import Goal, Literal, opposite
-from verify.kernel.terms.records import Rounding, smoothness_of
+from verify.kernel.terms.records import Floor, smoothness_of
 from verify.prover.boxes.engine import Attempts, Search, Stuck, size
 from verify.prover.boxes.guesses import solutions
 from verify.prover.boxes.integers import is_short, one_by_one
@@ -42,7 +43,7 @@ def without_kinks(search: Search, goal: Goal, depth: int) -> Step:
             return Subdivision(search, goal).run(cells=12 * 4**depth, finest=12)
     node = first_kink(goal)
     assert node is not None
-    if not isinstance(rounding := smoothness_of(node), Rounding):
+    if not isinstance(rounding := smoothness_of(node), Floor):
         return search.by(cases, goal, depth, value=node)
     for step in _roundings(search, goal, depth, node.args[0] if rounding.side > 0 else -node.args[0]):
         if step is not None:

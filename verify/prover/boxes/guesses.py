@@ -10,8 +10,9 @@ from flint import arb, fmpz_mat
 
 from verify import formula as f
 from verify.arithmetic import precision
+from verify.arithmetic.factors import coefficients, factor
 from verify.formula import ONE, ZERO, Expr, number, postorder
-from verify.kernel.algebra import coefficients, factor, simplify
+from verify.kernel.algebra import simplify
 from verify.kernel.numbers.ranges import fraction_of
 from verify.kernel.rules.goals import Box
 from verify.kernel.terms.records import (

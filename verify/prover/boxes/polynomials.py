@@ -10,9 +10,10 @@ from typing import Any
 
 from flint import fmpq_mpoly
 
+from verify.arithmetic.factors import as_polynomials
 from verify.certificates.writing import Step
 from verify.formula import ZERO, Expr, Interval, to_fmpq, variable
-from verify.kernel.algebra import as_polynomials, simplify
+from verify.kernel.algebra import simplify
 from verify.kernel.rules.boxes.algebra_rules import rewrite
 from verify.kernel.rules.boxes.case_rules import change, order
 from verify.kernel.rules.goals import Goal

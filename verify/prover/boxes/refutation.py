@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import islice, product
 
 from verify.arithmetic import contains
+from verify.arithmetic.factors import factor
 from verify.certificates.outcome import Root
 from verify.errors import InputError
 from verify.formula import Expr, Interval, left_open, number, positive, variable
-from verify.kernel.algebra import factor
 from verify.kernel.numbers.ranges import fraction_of
 from verify.kernel.rules.goals import Goal
 from verify.prover.boxes.engine import Fails, Search, Stuck, carried_back

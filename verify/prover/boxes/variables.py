@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from itertools import combinations, islice
 
+from verify.arithmetic.factors import as_polynomials
 from verify.certificates.writing import Step
 from verify.formula import (
     Expr,
@@ -15,7 +16,7 @@ from verify.formula import (
     substitute,
     variable,
 )
-from verify.kernel.algebra import as_polynomials, simplify
+from verify.kernel.algebra import simplify
 from verify.kernel.rules.boxes.algebra_rules import rewrite
 from verify.kernel.rules.boxes.case_rules import change, through
 from verify.kernel.rules.goals import Goal, replaced

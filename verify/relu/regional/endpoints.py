@@ -37,7 +37,7 @@ def range_beside_an_end(formula: Expr, name: str, low: fmpq, high: fmpq) -> arb 
     >>> abs(range_beside_an_end(parse("x*log(x)"), "x", fmpq(0), fmpq(1, 10**8))) < 1e-5
     True
     """
-    near = _Near(arb(high - low).upper())
+    near = _EndArithmetic(arb(high - low).upper())
     for end, inward in ((low, 1), (high, -1)):
         with suppress(Undefined, Unresolved):
             shifted = along(substitute(formula, {name: as_fraction(end) + inward * variable(_H)}), _H)
@@ -46,7 +46,7 @@ def range_beside_an_end(formula: Expr, name: str, low: fmpq, high: fmpq) -> arb 
     return None
 
 
-class _Near:
+class _EndArithmetic:
     def __init__(self, width: arb) -> None:
         self._width = width
 

@@ -13,7 +13,7 @@ from flint import arb, fmpq, fmpq_mpoly
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, evaluate, hull, precision
 from verify.arithmetic.images import image_signs
 from verify.formula import Expr, fold, rational_value, to_fmpq
-from verify.kernel import algebra as exact
+from verify.kernel import algebra
 from verify.kernel.caching import cached_property
 from verify.kernel.terms.records import (
     OPERATIONS,
@@ -107,12 +107,12 @@ def model_of(formula: Expr, names: Sequence[str], region: Polytope, *, order: in
     >>> float(model.error) < 1e-9, round(float(model((fmpq(1),))), 8)
     (True, 2.71828183)
     """
-    algebra = _Algebra(names, region, order)
+    models = _ModelArithmetic(names, region, order)
     with precision(BITS, order + 2):
         with suppress(Undefined, Unresolved):
-            return fold(formula, algebra.combine)
+            return fold(formula, models.combine)
         if len(names) == 1 and (values := range_beside_an_end(formula, names[0], *region.extent[0])) is not None:
-            return algebra.between(values) if abs(values) < LARGEST else None
+            return models.between(values) if abs(values) < LARGEST else None
     return None
 
 
@@ -158,13 +158,13 @@ def _kink(op: str) -> tuple[Expr, Expr, fmpq]:
     record = record_of(op)
     assert isinstance(record.smoothness, Pieces)
     switch = record.smoothness.switch(*record.placeholders)
-    slope = exact.rational_value((switch.above - switch.below) / (2 * switch.edge))
+    slope = algebra.rational_value((switch.above - switch.below) / (2 * switch.edge))
     if slope is None or not record.is_continuous:
         raise Unresolved(f"the pieces of {op} do not meet in a plain kink")
-    return exact.simplify((switch.above + switch.below) / 2), switch.edge, to_fmpq(slope)
+    return algebra.simplify((switch.above + switch.below) / 2), switch.edge, to_fmpq(slope)
 
 
-class _Algebra:
+class _ModelArithmetic:
     """Arithmetic on the models of one region."""
 
     def __init__(self, names: Sequence[str], region: Polytope, order: int) -> None:

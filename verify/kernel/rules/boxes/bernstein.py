@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from verify.kernel.algebra.quotients import as_polynomials
+from verify.kernel.algebra.quotients import flint_quotient, typed_form
 from verify.kernel.numbers.ranges import Cell, fraction_of
 from verify.kernel.rules.goals import Literal
 from verify.kernel.terms.rationals import to_fmpq
@@ -29,7 +29,7 @@ class Homogeneous(NamedTuple):
 @lru_cache(maxsize=256)
 def homogeneous(expr: Expr) -> Homogeneous | None:
     """None unless the formula is a small polynomial with rational coefficients."""
-    top, bottom, atoms = as_polynomials(expr, rewrite=False)
+    top, bottom, atoms = flint_quotient(typed_form(expr))
     if not atoms or not bottom.is_constant() or any(atom.op != "variable" for atom in atoms):
         return None
     degrees = [int(degree) for degree in top.degrees()]

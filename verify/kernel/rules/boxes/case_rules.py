@@ -22,8 +22,8 @@ from verify.kernel.rules.goals import (
 from verify.kernel.terms.building import ONE, ZERO, Eq
 from verify.kernel.terms.domains import Interval
 from verify.kernel.terms.records import (
+    Floor,
     Pieces,
-    Rounding,
     smoothness_of,
 )
 from verify.kernel.terms.rewriting import fresh_name, substitute
@@ -80,7 +80,7 @@ def residues(goal: Goal, *, name: str, count: int) -> list[Goal]:
 def first_kink(goal: Goal) -> Expr | None:
     """The first choice, rounding or function in pieces that is evaluated wherever its literal is."""
     nodes = (node for expr, _ in goal.literals for node in postorder(expr, lambda n: () if n.op == "if" else n.args))
-    return next((n for n in nodes if n.op == "if" or isinstance(smoothness_of(n), Pieces | Rounding)), None)
+    return next((n for n in nodes if n.op == "if" or isinstance(smoothness_of(n), Pieces | Floor)), None)
 
 
 def _replaced(goal: Goal, old: Expr, new: Expr) -> list[Literal]:
@@ -113,7 +113,7 @@ def cases(goal: Goal, *, value: Expr) -> list[Goal]:
 def _rounding(goal: Goal) -> tuple[Expr, Expr, bool]:
     """The first kink, u such that it is floor(u) or -floor(u), and whether it is the former."""
     node = first_kink(goal)
-    if node is None or not isinstance(rounding := smoothness_of(node), Rounding):
+    if node is None or not isinstance(rounding := smoothness_of(node), Floor):
         raise Rejected("the first kink is not a rounding")
     return node, node.args[0] if rounding.side > 0 else -node.args[0], rounding.side > 0
 
