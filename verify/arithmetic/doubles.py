@@ -62,8 +62,13 @@ class Doubles(Arithmetic[Any]):
             return partial(np.float64, function)
         if record.domain is EVERYWHERE or op in ARITHMETIC:
             return function
-        is_inside = domain_test(op, self)
-        return lambda *args: np.where(is_inside(*args) == 1, function(*args), np.nan)[()]
+        is_inside, (least, most) = domain_test(op, self), record.libraries.quick
+
+        def checked(*args: Any) -> Any:
+            asked = (is_inside(*args) == 1) & (least <= args[-1]) & (args[-1] <= most)
+            return np.where(asked, function(*args[:-1], np.where(asked, args[-1], 1.0)), np.nan)[()]
+
+        return checked
 
     def compare(self, op: str, left: Any, right: Any) -> Any:
         return np.where(np.isnan(left) | np.isnan(right), np.nan, ORDERINGS[op](left, right))

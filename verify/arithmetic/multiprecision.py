@@ -15,9 +15,8 @@ import mpmath
 from verify.formula.libraries import counterpart
 from verify.kernel.numbers.arithmetic import ORDERINGS, RING, Arithmetic, Undefined, Unresolved
 from verify.kernel.numbers.evaluation import evaluator, guarded, unknown
-from verify.kernel.terms.records import ARITHMETIC, EVERYWHERE, Floor, Operation, Pieces, record_of
+from verify.kernel.terms.records import ANY_SIZE, ARITHMETIC, EVERYWHERE, Floor, Operation, Pieces, record_of
 
-_LARGEST_ARGUMENT = 2**200  # past this, argument reduction and exponents take unbounded time
 _SCANNED = 64  # cells of a range of integration, in the search for kinks and jumps
 _MOST_BREAKS = 100
 _pieces_taken: ContextVar[list[Any] | None] = ContextVar("pieces_taken", default=None)
@@ -83,10 +82,11 @@ class Multiprecision(Arithmetic[Any]):
             return function
         if record.domain is not EVERYWHERE and op not in ARITHMETIC:  # the test's comparisons choose no piece
             function = partial(_traced, guarded(op, self, function), into=None)
-        piece = self._piece(record)
+        piece, is_limited = self._piece(record), record.libraries.quick != ANY_SIZE
+        least, most = map(mp.mpf, record.libraries.quick)
 
         def checked(*args: Any) -> Any:
-            if record.libraries.costly and abs(args[-1]) > _LARGEST_ARGUMENT:
+            if is_limited and not least <= args[-1] <= most:
                 raise Unresolved(f"the argument of {op} is too large")
             try:
                 result = function(*args)

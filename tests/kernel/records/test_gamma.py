@@ -1,15 +1,20 @@
 """gamma and polygamma, as users meet them."""
 
+import math
 from fractions import Fraction
 
 import pytest
 import sympy
 
 from verify import (
+    Doubles,
     InputError,
+    Multiprecision,
+    Unresolved,
     Verdict,
     diff,
     enclose,
+    evaluate,
     from_sympy,
     gamma,
     parse,
@@ -72,6 +77,13 @@ def test_enclosures():
     assert (
         Fraction(0) in enclose("polygamma(1, 1/2) - pi^2/2") and enclose("gamma(21)").text(19) == "2432902008176640000"
     )
+
+
+def test_libraries_are_not_asked_where_they_would_take_hours():
+    far = {"x": Fraction(1, 2) - 10**12}
+    assert math.isnan(evaluate(polygamma(2, x), Doubles(), far))
+    with pytest.raises(Unresolved, match="too large"):
+        evaluate(polygamma(2, x), Multiprecision(), far)
 
 
 def test_targets():

@@ -29,6 +29,7 @@ from verify.kernel.terms import records
 from verify.kernel.terms.building import ZERO, function
 from verify.kernel.terms.derivatives import chain
 from verify.kernel.terms.records import (
+    ANY_SIZE,
     EVERYWHERE,
     NO_LAWS,
     NO_SHAPE,
@@ -56,7 +57,7 @@ BLANK = Operation(
     numerics=Numerics(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN),
     expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
     form=UNKNOWN,
-    libraries=Libraries(UNKNOWN, UNKNOWN, UNKNOWN, costly=False),
+    libraries=Libraries(UNKNOWN, UNKNOWN, UNKNOWN, quick=ANY_SIZE),
 )
 PARTIAL = replace(BLANK, name=Name("partial", UNARY, "P", ()), domain=Domain(lambda u: [u > 0], "a fault"))
 PAIR = replace(BLANK, name=Name("pair", BINARY, "Q", ()))

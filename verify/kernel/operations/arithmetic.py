@@ -18,8 +18,10 @@ from verify.kernel.terms.domains import REALS
 from verify.kernel.terms.rationals import rational_value
 from verify.kernel.terms.records import (
     ANALYTIC,
+    ANY_SIZE,
     DERIVED,
     EVERYWHERE,
+    MODERATE,
     NO_LAWS,
     NO_SHAPE,
     UNKNOWN,
@@ -70,7 +72,7 @@ def _constant(value: Expr, latex: str, ball: Rule, span: spans.Span, form: Rule,
         numerics=Numerics(ball, ball, DERIVED, lambda: span),
         expansion=Expansion(lambda germs: lifted(constant(value)), UNKNOWN, UNKNOWN),
         form=form,
-        libraries=Libraries(value.op, value.op, sympy, costly=False),
+        libraries=Libraries(value.op, value.op, sympy, quick=ANY_SIZE),
     )
 
 
@@ -87,7 +89,7 @@ def _ring(op: str, derivative: Rule, on_ranges: Rule, on_germs: Rule) -> Operati
         numerics=Numerics(python, python, on_ranges, python),
         expansion=Expansion(on_germs, UNKNOWN, UNKNOWN),
         form=lambda known, u, v: python(u, v),
-        libraries=Libraries(name, name, name, costly=False),
+        libraries=Libraries(name, name, name, quick=ANY_SIZE),
     )
 
 
@@ -107,7 +109,7 @@ RECORDS = (
         numerics=Numerics(operator.neg, operator.neg, ranges.negate, operator.neg),
         expansion=Expansion(lambda germs, u: scaled(u, -1), UNKNOWN, UNKNOWN),
         form=lambda known, u: -u,
-        libraries=Libraries("operator:neg", "operator:neg", "operator:neg", costly=False),
+        libraries=Libraries("operator:neg", "operator:neg", "operator:neg", quick=ANY_SIZE),
     ),
     Operation(
         Name("div", BINARY, _OPERATOR, spellings=()),
@@ -119,7 +121,7 @@ RECORDS = (
         numerics=Numerics(balls.divide, operator.truediv, ranges.divide, operator.truediv),
         expansion=Expansion(Germs.divide, UNKNOWN, UNKNOWN),
         form=lambda known, u, v: u / v,
-        libraries=Libraries("operator:truediv", "verify.arithmetic.doubles:divide", "operator:truediv", costly=False),
+        libraries=Libraries("operator:truediv", "verify.arithmetic.doubles:divide", "operator:truediv", quick=ANY_SIZE),
     ),
     Operation(
         Name("pow", BINARY, _OPERATOR, spellings=()),
@@ -131,6 +133,6 @@ RECORDS = (
         numerics=Numerics(balls.power, series.power, ranges.power, operator.pow),
         expansion=Expansion(expansions.power, UNKNOWN, UNKNOWN),
         form=powers.power,
-        libraries=Libraries("power", "verify.arithmetic.doubles:power", "operator:pow", costly=True),
+        libraries=Libraries("power", "verify.arithmetic.doubles:power", "operator:pow", quick=MODERATE),
     ),
 )

@@ -16,8 +16,10 @@ from verify.kernel.terms.derivatives import chain
 from verify.kernel.terms.domains import NONNEGATIVES, POSITIVES, REALS, Interval
 from verify.kernel.terms.records import (
     ANALYTIC,
+    ANY_SIZE,
     DERIVED,
     EVERYWHERE,
+    MODERATE,
     NO_LAWS,
     NO_LIMITS,
     UNKNOWN,
@@ -59,7 +61,7 @@ RECORDS = (
         numerics=Numerics(arb.sin, arb_series.sin, ranges.sin, spans.sin),
         expansion=Expansion(expansions.sin, UNKNOWN, UNKNOWN),
         form=lambda known, u: rotation(known, u)[1],
-        libraries=Libraries("sin", "sin", "sin", costly=True),
+        libraries=Libraries("sin", "sin", "sin", quick=MODERATE),
     ),
     Operation(
         Name("cos", UNARY, r"\cos", spellings=()),
@@ -71,7 +73,7 @@ RECORDS = (
         numerics=Numerics(arb.cos, arb_series.cos, ranges.cos, spans.cos),
         expansion=Expansion(expansions.cos, UNKNOWN, UNKNOWN),
         form=lambda known, u: rotation(known, u)[0],
-        libraries=Libraries("cos", "cos", "cos", costly=True),
+        libraries=Libraries("cos", "cos", "cos", quick=MODERATE),
     ),
     Operation(
         Name("tan", UNARY, r"\tan", spellings=()),
@@ -83,7 +85,7 @@ RECORDS = (
         numerics=Numerics(arb.tan, arb_series.tan, ranges.tan, lambda u: spans.sin(u) / spans.cos(u)),
         expansion=Expansion(expansions.tan, UNKNOWN, lambda u, side: f.sin(u) / f.cos(u)),
         form=lambda known, u: truediv(*reversed(rotation(known, u))),
-        libraries=Libraries("tan", "tan", "tan", costly=True),
+        libraries=Libraries("tan", "tan", "tan", quick=MODERATE),
     ),
     Operation(
         Name("asin", UNARY, r"\arcsin", spellings=("arcsin",)),
@@ -95,7 +97,7 @@ RECORDS = (
         numerics=Numerics(by_ends(arb.asin), series.asin, DERIVED, DERIVED),
         expansion=Expansion(expansions.asin, UNKNOWN, lambda u, side: side * (f.pi / 2 - _arc(side * u))),
         form=lambda known, u: inverse(known, "asin", u),
-        libraries=Libraries("asin", "asin", "asin", costly=False),
+        libraries=Libraries("asin", "asin", "asin", quick=ANY_SIZE),
     ),
     Operation(
         Name("acos", UNARY, r"\arccos", spellings=("arccos",)),
@@ -107,7 +109,7 @@ RECORDS = (
         numerics=Numerics(by_ends(arb.acos), lambda u: -series.asin(u), DERIVED, spans.acos),
         expansion=Expansion(expansions.acos, UNKNOWN, lambda u, side: _arc(u) if side > 0 else f.pi - _arc(-u)),
         form=lambda known, u: PI * HALF - inverse(known, "asin", u),
-        libraries=Libraries("acos", "acos", "acos", costly=False),
+        libraries=Libraries("acos", "acos", "acos", quick=ANY_SIZE),
     ),
     Operation(
         Name("atan", UNARY, r"\arctan", spellings=("arctan",)),
@@ -119,7 +121,7 @@ RECORDS = (
         numerics=Numerics(arb.atan, series.atan, DERIVED, DERIVED),
         expansion=Expansion(expansions.atan, Equal(lambda u, side: side * f.pi / 2 - f.atan(1 / u)), UNKNOWN),
         form=lambda known, u: inverse(known, "atan", u),
-        libraries=Libraries("atan", "atan", "atan", costly=False),
+        libraries=Libraries("atan", "atan", "atan", quick=ANY_SIZE),
     ),
     Operation(
         Name("sinh", UNARY, r"\sinh", spellings=()),
@@ -131,7 +133,7 @@ RECORDS = (
         numerics=Numerics(arb.sinh, lambda u: (u.exp() - (-u).exp()) / 2, DERIVED, DERIVED),
         expansion=Expansion(expansions.sinh, Growth(lambda g, side: side * (1 - f.exp(-2 * g)) / 2), UNKNOWN),
         form=lambda known, u: powers.hyperbolic(known, u)[1] * HALF,
-        libraries=Libraries("sinh", "sinh", "sinh", costly=True),
+        libraries=Libraries("sinh", "sinh", "sinh", quick=MODERATE),
     ),
     Operation(
         Name("cosh", UNARY, r"\cosh", spellings=()),
@@ -143,7 +145,7 @@ RECORDS = (
         numerics=Numerics(arb.cosh, lambda u: (u.exp() + (-u).exp()) / 2, ranges.cosh, spans.cosh),
         expansion=Expansion(expansions.cosh, Growth(lambda g, side: (1 + f.exp(-2 * g)) / 2), UNKNOWN),
         form=lambda known, u: powers.hyperbolic(known, u)[0] * HALF,
-        libraries=Libraries("cosh", "cosh", "cosh", costly=True),
+        libraries=Libraries("cosh", "cosh", "cosh", quick=MODERATE),
     ),
     Operation(
         Name("tanh", UNARY, r"\tanh", spellings=()),
@@ -155,7 +157,7 @@ RECORDS = (
         numerics=Numerics(arb.tanh, series.tanh, DERIVED, DERIVED),
         expansion=Expansion(expansions.tanh, Equal(lambda u, s: s * (2 / (1 + f.exp(-2 * s * u)) - 1)), UNKNOWN),
         form=lambda known, u: truediv(*reversed(powers.hyperbolic(known, u))),
-        libraries=Libraries("tanh", "tanh", "tanh", costly=True),
+        libraries=Libraries("tanh", "tanh", "tanh", quick=MODERATE),
     ),
     Operation(
         Name("asinh", UNARY, r"\operatorname{asinh}", spellings=("arcsinh", "arsinh")),
@@ -167,7 +169,7 @@ RECORDS = (
         numerics=Numerics(arb.asinh, series.asinh, DERIVED, DERIVED),
         expansion=Expansion(expansions.asinh, Equal(lambda u, s: s * f.log(s * u + f.sqrt(1 + u**2))), UNKNOWN),
         form=lambda known, u: -powers.area(known, -u, 1) if u.leads_negative else powers.area(known, u, 1),
-        libraries=Libraries("asinh", "asinh", "asinh", costly=False),
+        libraries=Libraries("asinh", "asinh", "asinh", quick=ANY_SIZE),
     ),
     Operation(
         Name("acosh", UNARY, r"\operatorname{acosh}", spellings=("arccosh", "arcosh")),
@@ -179,7 +181,7 @@ RECORDS = (
         numerics=Numerics(by_ends(arb.acosh), series.acosh, DERIVED, DERIVED),
         expansion=Expansion(expansions.acosh, UNKNOWN, lambda u, side: f.log(u + f.sqrt((u - 1) * (u + 1)))),
         form=lambda known, u: powers.area(known, u, -1),
-        libraries=Libraries("acosh", "acosh", "acosh", costly=False),
+        libraries=Libraries("acosh", "acosh", "acosh", quick=ANY_SIZE),
     ),
     Operation(
         Name("atanh", UNARY, r"\operatorname{atanh}", spellings=("arctanh", "artanh")),
@@ -191,7 +193,7 @@ RECORDS = (
         numerics=Numerics(by_ends(arb.atanh), series.atanh, DERIVED, DERIVED),
         expansion=Expansion(expansions.atanh, UNKNOWN, lambda u, side: (f.log(1 + u) - f.log(1 - u)) / 2),
         form=lambda known, u: (powers.logarithm(known, UNITY + u) - powers.logarithm(known, UNITY - u)) * HALF,
-        libraries=Libraries("atanh", "atanh", "atanh", costly=False),
+        libraries=Libraries("atanh", "atanh", "atanh", quick=ANY_SIZE),
     ),
     Operation(
         Name("exp", UNARY, r"\exp", spellings=()),
@@ -203,7 +205,7 @@ RECORDS = (
         numerics=Numerics(arb.exp, arb_series.exp, DERIVED, DERIVED),
         expansion=Expansion(expansions.exp, UNKNOWN, UNKNOWN),
         form=powers.exponential,
-        libraries=Libraries("exp", "exp", "exp", costly=True),
+        libraries=Libraries("exp", "exp", "exp", quick=MODERATE),
     ),
     Operation(
         Name("log", UNARY, r"\log", spellings=("ln",)),
@@ -215,7 +217,7 @@ RECORDS = (
         numerics=Numerics(arb.log, arb_series.log, DERIVED, DERIVED),
         expansion=Expansion(expansions.log, UNKNOWN, UNKNOWN),
         form=powers.logarithm,
-        libraries=Libraries("log", "log", "log", costly=False),
+        libraries=Libraries("log", "log", "log", quick=ANY_SIZE),
     ),
     Operation(
         Name("sqrt", UNARY, r"\sqrt{#1}", spellings=()),
@@ -227,7 +229,7 @@ RECORDS = (
         numerics=Numerics(balls.sqrt, lambda u: series.nonzero(u).sqrt(), DERIVED, DERIVED),
         expansion=Expansion(lambda germs, u: germs.power(u, expansions.HALF), UNKNOWN, UNKNOWN),
         form=lambda known, u: powers.power(known, u, HALF),
-        libraries=Libraries("sqrt", "sqrt", "sqrt", costly=False),
+        libraries=Libraries("sqrt", "sqrt", "sqrt", quick=ANY_SIZE),
     ),
     Operation(
         Name("cbrt", UNARY, r"\sqrt[3]{#1}", spellings=()),
@@ -240,7 +242,7 @@ RECORDS = (
         expansion=Expansion(expansions.cbrt, UNKNOWN, UNKNOWN),
         form=powers.cube_root,
         libraries=Libraries(
-            "verify.arithmetic.multiprecision:cbrt", "cbrt", "verify.formula.symbolic:cbrt", costly=False
+            "verify.arithmetic.multiprecision:cbrt", "cbrt", "verify.formula.symbolic:cbrt", quick=ANY_SIZE
         ),
     ),
     Operation(
@@ -253,6 +255,6 @@ RECORDS = (
         numerics=Numerics(arb.erf, arb_series.erf, DERIVED, DERIVED),
         expansion=Expansion(expansions.erf, Decay(power=2), UNKNOWN),
         form=lambda known, u: odd_atom("erf", u),
-        libraries=Libraries("erf", "verify.arithmetic.doubles:erf", "erf", costly=True),
+        libraries=Libraries("erf", "verify.arithmetic.doubles:erf", "erf", quick=MODERATE),
     ),
 )

@@ -15,6 +15,7 @@ from verify.kernel.terms.building import ONE, ZERO, oo, sign, where
 from verify.kernel.terms.derivatives import chain
 from verify.kernel.terms.domains import NONNEGATIVES, REALS, Interval
 from verify.kernel.terms.records import (
+    ANY_SIZE,
     DERIVED,
     EVERYWHERE,
     NO_LAWS,
@@ -69,7 +70,7 @@ RECORDS = (
         numerics=Numerics(balls.magnitude, lambda u: series.sign_of(u) * u, ranges.magnitude, abs),
         expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
         form=absolute,
-        libraries=Libraries("fabs", "abs", "Abs", costly=False),
+        libraries=Libraries("fabs", "abs", "Abs", quick=ANY_SIZE),
     ),
     Operation(
         Name("sign", UNARY, r"\operatorname{sgn}", spellings=("sgn",)),
@@ -81,7 +82,7 @@ RECORDS = (
         numerics=Numerics(arb.sgn, lambda u: arb(series.sign_of(u)), ranges.sign, spans.sign),
         expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
         form=_sign,
-        libraries=Libraries("sign", "sign", "sign", costly=False),
+        libraries=Libraries("sign", "sign", "sign", quick=ANY_SIZE),
     ),
     Operation(
         Name("floor", UNARY, r"\left\lfloor #1 \right\rfloor", spellings=()),
@@ -93,7 +94,7 @@ RECORDS = (
         numerics=Numerics(arb.floor, series.step, DERIVED, spans.floor),
         expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
         form=_floor,
-        libraries=Libraries("floor", "floor", "floor", costly=False),
+        libraries=Libraries("floor", "floor", "floor", quick=ANY_SIZE),
     ),
     Operation(
         Name("ceil", UNARY, r"\left\lceil #1 \right\rceil", spellings=("ceiling",)),
@@ -105,7 +106,7 @@ RECORDS = (
         numerics=Numerics(arb.ceil, series.step, DERIVED, lambda u: -spans.floor(-u)),
         expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
         form=lambda known, u: -_floor(known, -u),
-        libraries=Libraries("ceil", "ceil", "ceiling", costly=False),
+        libraries=Libraries("ceil", "ceil", "ceiling", quick=ANY_SIZE),
     ),
     Operation(
         Name("max", BINARY, r"\max", spellings=()),
@@ -117,7 +118,7 @@ RECORDS = (
         numerics=Numerics(balls.larger, series.larger, partial(ranges.pick, max), spans.larger),
         expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
         form=lambda known, u, v: (u + v + absolute(known, u - v)) * HALF,
-        libraries=Libraries("builtins:max", "maximum", "Max", costly=False),
+        libraries=Libraries("builtins:max", "maximum", "Max", quick=ANY_SIZE),
     ),
     Operation(
         Name("min", BINARY, r"\min", spellings=()),
@@ -129,6 +130,6 @@ RECORDS = (
         numerics=Numerics(_dual(balls.larger), _dual(series.larger), partial(ranges.pick, min), _dual(spans.larger)),
         expansion=Expansion(UNKNOWN, UNKNOWN, UNKNOWN),
         form=lambda known, u, v: (u + v - absolute(known, u - v)) * HALF,
-        libraries=Libraries("builtins:min", "minimum", "Min", costly=False),
+        libraries=Libraries("builtins:min", "minimum", "Min", quick=ANY_SIZE),
     ),
 )

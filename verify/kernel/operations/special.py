@@ -20,6 +20,7 @@ from verify.kernel.terms.derivatives import chain, plus
 from verify.kernel.terms.records import (
     ANALYTIC,
     DERIVED,
+    MODERATE,
     NO_LAWS,
     NO_SHAPE,
     UNKNOWN,
@@ -165,7 +166,7 @@ RECORDS = (
         numerics=Numerics(arb.gamma, _gamma_series, _gamma_range, DERIVED),
         expansion=Expansion(_gamma_germ, UNKNOWN, lambda u, side: pi / (sin(pi * u) * gamma(1 - u))),
         form=_gamma_form,
-        libraries=Libraries("gamma", "scipy.special:gamma", "gamma", costly=True),
+        libraries=Libraries("gamma", "scipy.special:gamma", "gamma", quick=MODERATE),
     ),
     Operation(
         Name("polygamma", BINARY, r"\psi^{(#1)}", spellings=()),
@@ -177,6 +178,6 @@ RECORDS = (
         numerics=Numerics(_polygamma_ball, _polygamma_series, _polygamma_range, DERIVED),
         expansion=Expansion(_polygamma_germ, UNKNOWN, UNKNOWN),
         form=_polygamma_form,
-        libraries=Libraries("psi", "scipy.special:polygamma", "polygamma", costly=True),
+        libraries=Libraries("psi", "scipy.special:polygamma", "polygamma", quick=(-1e4, MODERATE[1])),
     ),
 )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from math import inf
 from types import MappingProxyType
 from typing import Any, Final, NamedTuple
 
@@ -142,12 +143,12 @@ class Expansion(NamedTuple):
 
 
 class Libraries(NamedTuple):
-    """Each is a name in that library, or ``module:name``. mpmath is not asked for a ``costly`` one of a huge number."""
+    """Each is a name in that library, or ``module:name``. mpmath and SciPy are ``quick`` for a last argument within."""
 
     mpmath: str | Unknown
     numpy: str | Unknown
     sympy: str | Unknown
-    costly: bool
+    quick: tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,6 +186,7 @@ class Operation:
 
 EVERYWHERE = Domain(lambda *arguments: (), "")
 ANALYTIC = Analytic(())
+ANY_SIZE, MODERATE = (-inf, inf), (-(2.0**200), 2.0**200)
 NO_LIMITS = (UNKNOWN, UNKNOWN)
 NO_SHAPE = Shape(UNKNOWN, REALS, NO_LIMITS, UNKNOWN)
 NO_LAWS = Laws(UNKNOWN, UNKNOWN)
