@@ -5,15 +5,12 @@ from fractions import Fraction
 import pytest
 
 from verify.arithmetic import Undefined, evaluate
+from verify.arithmetic.factors import as_fraction, coefficients, factor, known_sign
 from verify.formula import integral, iterate, parse, parse_domain, parse_statement, sin, summation, symbols
 from verify.kernel.algebra import (
     Exact,
-    as_fraction,
-    coefficients,
-    factor,
     holds,
     is_zero,
-    known_sign,
     rational_value,
     sign,
     simplify,

@@ -11,7 +11,7 @@ from verify import Balls, InputError, Unresolved, evaluate, parse, precision
 from verify.arithmetic import Enclosure, ball, to_fraction
 from verify.kernel import algebra
 from verify.targets import Point, as_target
-from verify.targets.one_sided import End, _Expansion
+from verify.targets.one_sided import End, _PartsAtEnd
 from verify.targets.zeros import _most_roots
 
 BREAK_POINTS = {
@@ -148,7 +148,7 @@ def test_a_jump_that_balls_cannot_see_is_never_called_certain(formula, order):
 def test_a_germ_holds_on_its_whole_reach(formula, reach, size):
     with precision(100):
         try:
-            germ = _Expansion(End(parse(formula), Point.at(0), 1, reach), size).of(parse(formula))
+            germ = _PartsAtEnd(End(parse(formula), Point.at(0), 1, reach), size).of(parse(formula))
         except Unresolved:
             assert size < 5 or reach > 0.1
             return
