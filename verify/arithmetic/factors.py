@@ -8,15 +8,12 @@ from flint import fmpq_mpoly
 
 from verify.kernel.algebra.forms import Form
 from verify.kernel.algebra.normal import Domains
-from verify.kernel.algebra.polynomials import NOTHING, Atom
 from verify.kernel.algebra.questions import normalizer_for
-from verify.kernel.algebra.quotients import flint_quotient, typed_form
+from verify.kernel.algebra.quotients import flint_quotient, form_coefficients, typed_form
 from verify.kernel.numbers.arithmetic import Undefined, Unresolved
 from verify.kernel.numbers.spans import ANY_SIGN, Signs
 from verify.kernel.terms.rationals import from_fmpq
-from verify.kernel.terms.tree import Expr, Statement, variable
-
-_MAX_DEGREE = 2000
+from verify.kernel.terms.tree import Expr, Statement
 
 
 def _form(formula: Expr, domains: Domains | None, *, rewrite: bool) -> Form:
@@ -60,14 +57,6 @@ def coefficients(formula: Expr, name: str) -> list[Expr] | None:
     [pi^2/a, 2*pi/a, 1/a]
     """
     return form_coefficients(_form(formula, None, rewrite=True), name)
-
-
-def form_coefficients(form: Form, name: str) -> list[Expr] | None:
-    groups = form.top.by_powers_of(Atom("variable", variable(name)))
-    degree = int(max(groups, default=0))
-    if degree > _MAX_DEGREE or any(name in part.variables for part in (form.bottom, *groups.values())):
-        return None
-    return [Form.quotient(groups.get(power, NOTHING), form.bottom).to_expr() for power in range(degree + 1)]
 
 
 def as_polynomials(

@@ -6,10 +6,13 @@ from flint import fmpq_mpoly
 
 from verify.kernel.algebra.factoring import Generators
 from verify.kernel.algebra.forms import PI, Form, atom_expr
+from verify.kernel.algebra.polynomials import NOTHING, Atom
 from verify.kernel.numbers.arithmetic import RING, Undefined, Unresolved
 from verify.kernel.terms.building import cos, sin
 from verify.kernel.terms.rewriting import plain
-from verify.kernel.terms.tree import Expr, Node, fold
+from verify.kernel.terms.tree import Expr, Node, fold, variable
+
+_MAX_DEGREE = 2000
 
 
 def typed_form(formula: Expr) -> Form:
@@ -38,6 +41,14 @@ def _as_typed(node: Expr, values: list[Form]) -> Form:
         case "pow" if (whole := values[1].rational) is not None and whole.denominator == 1:
             return values[0] ** int(whole)
     return RING[node.op](*values) if node.op in RING else Form.atom("written", node)
+
+
+def form_coefficients(form: Form, name: str) -> list[Expr] | None:
+    groups = form.top.by_powers_of(Atom("variable", variable(name)))
+    degree = int(max(groups, default=0))
+    if degree > _MAX_DEGREE or any(name in part.variables for part in (form.bottom, *groups.values())):
+        return None
+    return [Form.quotient(groups.get(power, NOTHING), form.bottom).to_expr() for power in range(degree + 1)]
 
 
 def flint_quotient(form: Form) -> tuple[fmpq_mpoly, fmpq_mpoly, list[Expr]]:

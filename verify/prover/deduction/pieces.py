@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from verify.arithmetic import Undefined, Unresolved
-from verify.arithmetic.factors import form_coefficients
 from verify.formula import Eq, Expr, between, total
 from verify.kernel.algebra.questions import deciders
+from verify.kernel.algebra.quotients import form_coefficients
 from verify.kernel.rules.arguments.context import Context, Inference
 from verify.kernel.rules.arguments.integrals import difference_at_ends, sum_of_parts
 from verify.kernel.rules.statements import Unproved
