@@ -8,6 +8,7 @@ from verify import (
     InputError,
     Max,
     Paper,
+    Rational,
     Verdict,
     because,
     closed,
@@ -100,3 +101,17 @@ def test_hypotheses_that_hold_somewhere_are_not(text):
 )
 def test_a_piece_has_to_be_bounded_only_where_it_is_chosen(integrand, verdict):
     assert pointwise(integral(integrand, x, -1, 1) >= 0).decide({}, seconds=2).verdict is verdict
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Eq(integral(abs(x - Rational(1, 3)), x, 0, 1), Rational(5, 18)),
+        Eq(integral(Max(x, 1 - x) ** 2, x, 0, 1), Rational(7, 12)),
+        Eq(integral(abs(x - y), x, 0, 1), y**2 - y + Rational(1, 2)),
+        integral(where(x < y, 1, 0), x, 0, 1) <= 1,
+    ],
+    ids=str,
+)
+def test_an_integral_with_kinks_is_proved_unaided(statement):
+    assert decide_or_deduce(statement, as_domains("y in (0, 1)"), 10).verdict is Verdict.PROVED

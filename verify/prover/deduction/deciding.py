@@ -22,13 +22,15 @@ _EXACT_POINTS = 3
 
 
 def unaided(statement: Statement, domains: Box, seconds: float) -> Finding:
-    """With no reasons given: directly, or by induction on one of the whole-number variables."""
+    """With no reasons given: directly, with integrals piece by piece, or by induction on one of the whole-number variables."""
     counters = [
         name for name in sorted(statement.variables) if domains[name].integer and domains[name].lower is not None
     ]
     bare_induction = {"start": None, "base": (), "reasons": (), "also_at": ()}
     direct = Inference(statement, "because", {"reasons": ()})
     ways = [direct, *(Inference(statement, "by_induction", {"over": name, **bare_induction}) for name in counters)]
+    if pieces := _pieces_in(statement):
+        ways.insert(1, Inference(statement, "because", {"reasons": pieces}))
     deadline = time.process_time() + seconds
     halfway = deadline - seconds / 2
     for patience, (place, way) in ((patience, pair) for patience in (_PATIENCE, math.inf) for pair in enumerate(ways)):
@@ -64,11 +66,14 @@ def _opposite_at(argument: Inference, domains: Box, point: Point, seconds: float
     """The refutation at a point, from those of the argument's reasons that do follow there and cite nothing."""
     opposite, ledger = opposite_at(bare(argument.statement), point), Searching(seconds, patience=_PATIENCE)
     own = [it for it in reasons_of(argument) if all(part.rule != "cite" for part in inferences_in(it))]
-    integrals = [node for node in binders_in(opposite) if node.op == "integral" and not node.loose]
     context, kept = RuledContext(ledger).introduce(**domains).assume(opposite.args[0]), []
-    for reason in [*own, *map(piece_by_piece, integrals)]:
+    for reason in [*own, *_pieces_in(opposite)]:
         with suppress(Unproved, Rejected):
             context = context.establish(reason)
             kept.append(reason)
     step = ledger.run(Inference(opposite, "because", {"reasons": kept}), domains).step
     return None if step is None else Step(pinned, {"values": point}, [step])
+
+
+def _pieces_in(statement: Statement) -> list[Inference]:
+    return [piece_by_piece(node) for node in binders_in(statement) if node.op == "integral" and not node.loose]
