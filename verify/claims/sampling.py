@@ -54,6 +54,7 @@ class Sampler:
     supporting: int = 0
     suspect: str = ""  # a point where mpmath saw a failure that Arb could not confirm
     met_hypotheses: bool = False
+    _sides: dict[Any, Any] = field(default_factory=dict)  # their values at the latest point
     _programs: dict[tuple[Any, Any], Any] = field(default_factory=dict)
 
     def counterexample(self, *, examples: int, seed: int, shrink: bool) -> Point | None:
@@ -103,9 +104,25 @@ class Sampler:
         except Unresolved:
             return None
 
+    def _estimate(self, point: Point) -> bool | None:
+        """From the values of the sides where that is enough, since the tally needs them too."""
+        parts = self.statement.args if self.statement.op == "and" else [self.statement]
+        with suppress(Undefined, Unresolved):
+            if all(part.op in RELATIONS for part in parts):
+                answers = [_CAUTIOUS.compare(part.op, *self._sides_of(part, point)) for part in parts]
+                return False if False in answers else None if None in answers else True
+        return self._holds(self.statement, _CAUTIOUS, point)
+
+    def _sides_of(self, relation: Statement, point: Point) -> list[Any]:
+        for side in relation.args:
+            if side not in self._sides:
+                self._sides[side] = self._value(side, _PLAIN, point)
+        return [self._sides[side] for side in relation.args]
+
     def _fails_at(self, point: Point) -> bool:
         self.met_hypotheses = self.met_hypotheses or self._asserts(self.statement, point)
-        estimate = self._holds(self.statement, _CAUTIOUS, point)
+        self._sides.clear()
+        estimate = self._estimate(point)
         rigorous = None if estimate else self._holds(self.statement, Balls(_CONFIRMING_BITS), point)
         if rigorous is False:
             return True
@@ -116,7 +133,7 @@ class Sampler:
     def _record(self, point: Point, *, doubtful: bool) -> None:
         tally, mp = self.tally, _PLAIN
         place = ", ".join(filter(None, [self.instance, *(f"{name} = {value}" for name, value in point.items())]))
-        compared = [(part, [self._value(side, mp, point) for side in part.args]) for part in self._conclusions(point)]
+        compared = [(part, self._sides_of(part, point)) for part in self._conclusions(point)]
         if doubtful and any(_relative_gap(*sides) > _CLEARLY_APART for _, sides in compared):
             self.suspect = self.suspect or place or "its only instance"
         supports = bool(compared) and not doubtful

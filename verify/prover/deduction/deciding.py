@@ -5,12 +5,13 @@ import time
 from contextlib import suppress
 
 from verify.certificates.writing import Step, inferences_in, reasons_of
-from verify.formula import Statement
+from verify.formula import BINDERS, Node, Statement, postorder
 from verify.kernel.rules.arguments.argument_rule import RuledContext
 from verify.kernel.rules.arguments.context import Inference
 from verify.kernel.rules.goals import Box, Rejected
 from verify.kernel.rules.refutation_rules import opposite_at, pinned
 from verify.kernel.rules.statements import Unproved, binders_in, has_binder
+from verify.kernel.terms.records import is_call, may_break
 from verify.kernel.terms.rewriting import bare
 from verify.prover.deduction.counterexamples import COARSE, FINE, Point, counterexample, sample_points
 from verify.prover.deduction.pieces import piece_by_piece
@@ -22,7 +23,7 @@ _EXACT_POINTS = 3
 
 
 def unaided(statement: Statement, domains: Box, seconds: float) -> Finding:
-    """With no reasons given: directly, with integrals piece by piece, or by induction on one of the whole-number variables."""
+    """With no reasons given: directly, with integrals piece by piece, or by induction on a whole-number variable."""
     counters = [
         name for name in sorted(statement.variables) if domains[name].integer and domains[name].lower is not None
     ]
@@ -76,4 +77,11 @@ def _opposite_at(argument: Inference, domains: Box, point: Point, seconds: float
 
 
 def _pieces_in(statement: Statement) -> list[Inference]:
-    return [piece_by_piece(node) for node in binders_in(statement) if node.op == "integral" and not node.loose]
+    """For each integral whose pieces may be polynomials."""
+    integrals = (node for node in binders_in(statement) if node.op == "integral" and not node.loose)
+    return [piece_by_piece(node) for node in integrals if not any(map(_is_transcendental, postorder(node.args[0])))]
+
+
+def _is_transcendental(part: Node) -> bool:
+    """In a bound variable."""
+    return bool(part.loose) and (part.op in BINDERS or (is_call(part.op) and not may_break(part)))

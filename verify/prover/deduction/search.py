@@ -42,11 +42,14 @@ class BranchSearch:
     def __init__(self, denial: Statement, deadline: float) -> None:
         self.focus = [node for node in postorder(denial, _connected) if node.op in RELATIONS]
         self.analysed = cache(self._analyse)
-        self._deadline = deadline
+        self._deadline, self._next_look = deadline, 0.0
 
     def tick(self) -> None:
-        if time.process_time() > self._deadline:
-            raise BranchOpen("the search ran out of time")
+        if time.monotonic() >= self._next_look:  # CPU time is costly to read, and passes no faster than this clock
+            left = self._deadline - time.process_time()
+            if left < 0:
+                raise BranchOpen("the search ran out of time")
+            self._next_look = time.monotonic() + left
 
     def refute(self, branch: Branch, depth: int = 0, roundings: int = 0) -> Step:
         self.tick()
