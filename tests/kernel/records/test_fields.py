@@ -94,7 +94,8 @@ def test_it_is_analytic_but_for_its_exceptions(op):
     for point in values(op):
         arguments = {**at(op, point), "x": taylor.variable(point[-1])}
         if not any(is_close(argument, exception, 1e-18) for argument in point for exception in exceptions):
-            if all(is_defined(op, (*point[:-1], point[-1] + side * NEAR / 2)) for side in (-1, 1)):
+            # With a parameter, a point of the domain may be isolated, as 2 is for (-1)^x.
+            if len(point) == 1 or is_defined(op, (*point[:-1], point[-1] + NEAR / 2)):
                 evaluate(call(op), taylor, arguments)
         elif len(point) == 1:
             with pytest.raises(Unresolved):

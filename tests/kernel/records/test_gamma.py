@@ -25,6 +25,9 @@ from verify import (
     to_latex,
     to_sympy,
 )
+from verify.arithmetic import precision
+from verify.formula import parse_interval
+from verify.kernel.numbers.ranges import hull, range_of
 from verify.prover import decide_or_deduce
 from verify.targets import as_target
 
@@ -84,6 +87,12 @@ def test_libraries_are_not_asked_where_they_would_take_hours():
     assert math.isnan(evaluate(polygamma(2, x), Doubles(), far))
     with pytest.raises(Unresolved, match="too large"):
         evaluate(polygamma(2, x), Multiprecision(), far)
+
+
+@pytest.mark.parametrize("side", ["[1, 2]", "[1.4616, 2]", "[1, 1.4617]", "(0, oo)"])
+def test_a_range_around_the_minimum_holds_it(side):
+    with precision(64):
+        assert 0.885 < range_of(gamma(x), {"x": hull(parse_interval(side))}).lower < 0.88560319
 
 
 def test_targets():
