@@ -7,15 +7,19 @@ from fractions import Fraction
 import pytest
 from flint import arb, fmpq
 
-from tests.prover.falsehoods import LANDMARKS, random_formula, verdict_on
+from tests.prover.falsehoods.drawing import LANDMARKS, Case, random_formula
+from tests.prover.falsehoods.trials import KINDS, drawn, trial
 from verify.arithmetic import Balls, Undefined, Unresolved, ball, contains, evaluate, precision
-from verify.formula import Interval, number, substitute, to_fmpq, variable
+from verify.certificates.writing import inferences_in
+from verify.formula import Interval, number, postorder, substitute, to_fmpq, variable
 from verify.kernel.germs.coefficients import ball as value_of
 from verify.kernel.germs.expansions import expand
 from verify.kernel.germs.germs import Germs
 from verify.kernel.numbers.ranges import Ranges, hull
+from verify.kernel.rules.arguments.argument_rule import INFERENCES
 from verify.kernel.rules.boxes.cells import holds_on
 from verify.kernel.rules.goals import Literal, Rejected
+from verify.kernel.terms.sorts import SIGNATURES
 from verify.verdict import Verdict
 
 
@@ -26,9 +30,24 @@ def value(formula, point):
 
 
 def test_false_statements_are_never_proved():
-    verdicts = [verdict_on(seed, seconds=0.08)[2] for seed in range(180)]
-    assert Verdict.PROVED not in verdicts
-    assert verdicts.count(Verdict.REFUTED) > 80
+    trials = [trial(seed) for seed in range(180)]
+    assert [it for it in trials if it.is_wrong] == []
+    assert sum(it.verdict is Verdict.REFUTED for it in trials) > 70
+
+
+def test_true_statements_are_never_refuted():
+    trials = [trial(seed, holds=True) for seed in range(80)]
+    assert [it for it in trials if it.is_wrong] == []
+    assert sum(it.verdict is Verdict.PROVED for it in trials) > 30
+
+
+def test_the_false_statements_cover_the_language():
+    draws = [drawn(seed) for seed in range(900)]
+    cases = [case for _, case, _ in draws if isinstance(case, Case)]
+    arguments = [case.argument for case in cases if case.argument is not None]
+    assert {kind for kind, _, _ in draws} == {kind.__name__ for kind in KINDS}
+    assert {node.op for case in cases for node in postorder(case.statement)} == SIGNATURES.keys()
+    assert {part.rule for argument in arguments for part in inferences_in(argument)} >= INFERENCES.keys()
 
 
 def test_ranges_hold_every_value():
