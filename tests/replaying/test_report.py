@@ -1,6 +1,7 @@
 """A report replays to the verdicts of its run, and no longer does once it is edited."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -53,6 +54,11 @@ def measured():
 @paper.claim("b/supplied")
 def supplied():
     return enclosed("c", Enclosure(1, 2)) < 3
+
+@paper.claim("b/named")
+@forall(x=closed(0, 1))
+def hidden(x):
+    return named("f", x + 5, x) >= 2
 
 @paper.claim("c/empirical")
 @empirical("a table")
@@ -112,13 +118,15 @@ def test_the_command_gives_each_rigorous_claim_its_verdict(report, verify_comman
     finished, rows = verify_command("replay", report, "--json"), records(report)
     assert finished.code == 0 and finished.json["skipped"] == ["c/empirical"] and not rows["c/empirical"]["certificate"]
     assert {row["id"]: row["verdict"] for row in finished.json["claims"]} == {
-        **dict.fromkeys(["a/step", "a/decay"], "proved"),
+        **dict.fromkeys(["a/step", "a/decay", "b/named"], "proved"),
         **dict.fromkeys(["a/listed", "b/cites-instance", "b/capped", "b/measured", "b/supplied"], "certified"),
         **dict.fromkeys(["c/printed", "c/peak"], "refuted"),
     }
     assert all(row["axioms"] == rows[row["id"]]["axioms"] for row in finished.json["claims"])
     assert "induction" in rows["a/decay"]["axioms"]
     assert [row["id"] for row in finished.json["claims"] if row["supplied"]] == ["b/supplied"]
+    (shown,) = (row for row in finished.json["claims"] if row["id"] == "b/named")
+    assert (shown["statement"], shown["domains"], shown["where"]) == (["f(x) >= 2"], ["x in [0, 1]"], ["f(x) = x + 5"])
 
 
 def test_replaying_imports_neither_the_claims_nor_the_search(report):
@@ -178,6 +186,26 @@ def test_a_measurement_is_made_again(report):
     edit(report, "b/measured", shift)
     assert changed(report) == {"b/measured": "error"}
     assert verify.replay(report).claims["b/measured"].reason.startswith("measuring lp_norm(")
+
+
+@pytest.mark.parametrize(
+    ("id", "old", "new"),
+    [
+        ("b/named", '"[]"', '"[)"'),
+        ("b/named", '"real"', '"integer"'),
+        ("b/named", '["number", "5"]', '["number", "6"]'),
+        ("a/listed", '"m = 1"', '"m = 0"'),
+        ("b/supplied", '["1", "2"]', '["1", "1"]'),
+        ("b/measured", r'"method": ".*", "enclosure"', '"method": null, "enclosure"'),
+    ],
+)
+def test_an_edit_that_the_statement_does_not_show_is_an_error(report, id, old, new):
+    def replace(certificate):
+        pattern = old if ".*" in old else re.escape(old)
+        certificate.update(json.loads(re.sub(pattern, new, json.dumps(certificate))))
+
+    edit(report, id, replace)
+    assert "results.json was written for" in linked(report, records(report), [id])[id].reason
 
 
 def test_a_certificate_of_another_claim_is_an_error(report):

@@ -6,6 +6,7 @@ from typing import Any
 
 from verify.certificates.display import Display, display
 from verify.certificates.layout import ID
+from verify.certificates.writing import Writer, digest
 from verify.kernel.rules.goals import Rejected, require
 from verify.kernel.theorem import Theorem
 from verify.verdict import Verdict
@@ -44,9 +45,17 @@ class Heading:
             return Verdict.REFUTED
         return Verdict.CERTIFIED if self.instances or theorem.measurements else Verdict.PROVED
 
+    def subject(self, theorem: Theorem) -> str:
+        """A digest of all that is asserted, whether a report prints it or not. Bounds that replay checks stay out."""
+        writer = Writer()
+        head = writer.written({"statement": theorem.statement, "domains": theorem.domains, "instances": self.instances})
+        constants = [[row["quantity"], row["method"] or row["enclosure"]] for row in writer.measurements]
+        return digest({**head, "terms": writer.terms, "measurements": constants})
+
     def display(self, theorem: Theorem) -> Display:
         statement, domains = theorem.statement, theorem.domains
         if len(self.instances) > 1:
+            require(not theorem.refutes, "a refutation is of one instance")
             require(statement.op == "and" and len(statement.args) == len(self.instances), "an instance is missing")
             others = frozenset[str]().union(*(part.variables for part in statement.args))
             statement = statement.args[self.shown]

@@ -8,7 +8,7 @@ from typing import Any
 from verify.arithmetic.enclosure import Enclosure, decimal_latex
 from verify.formula import ONE, ZERO, And, Expr, Interval, Statement, fold, postorder, to_text, variable
 from verify.formula.latex import membership_latex, to_latex
-from verify.formula.text import shown_args
+from verify.formula.text import shown_args, written_size
 
 _MOST_ROWS = 6
 _MOST_NODES = 400  # written out, a formula with shared parts can be exponentially long
@@ -29,10 +29,6 @@ class Display:
     ranges: tuple[Line, ...]
     where: tuple[Line, ...]
     instance: str
-
-
-def written_size(node: Expr | Statement) -> int:
-    return fold(node, lambda _, sizes: 1 + sum(sizes), shown_args)
 
 
 def display(statement: Statement, domains: Mapping[str, Interval], instance: str) -> Display:

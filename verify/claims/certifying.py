@@ -47,5 +47,5 @@ def certified(outcome: Outcome, heading: Heading) -> tuple[Verdict, Display, Cer
     if (theorem := outcome.theorem) is None or outcome.certificate is None:
         return None
     text = certificate_text(sealed(outcome.certificate, claim=heading.to_json()))
-    stored = Certified(text, theorem.hashes, theorem.assumptions, theorem.axioms)
+    stored = Certified(text, heading.subject(theorem), theorem.hashes, theorem.assumptions, theorem.axioms)
     return heading.verdict(theorem), heading.display(theorem), stored

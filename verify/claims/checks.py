@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.arithmetic import require_nonempty
 from verify.certificates.claims import Heading
-from verify.certificates.display import display, ranges, written_size
+from verify.certificates.display import display, ranges
 from verify.certificates.outcome import Outcome
 from verify.claims.certifying import certified, refutation, together
 from verify.claims.distant import distant_counterexample
@@ -19,6 +19,7 @@ from verify.claims.results import Evidence, Witness
 from verify.claims.sampling import Sampler, Tally
 from verify.errors import InputError
 from verify.formula import Interval, Statement, as_domains, postorder
+from verify.formula.text import written_size
 from verify.prover.arguments.argument import given_citations
 from verify.prover.vacuity import require_satisfiable
 from verify.verdict import Verdict

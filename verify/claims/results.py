@@ -35,9 +35,10 @@ class Witness:
 
 @dataclass(frozen=True)
 class Certified:
-    """A claim's certificate as text, and of its theorem: the hashes that it can be cited by and those that it cites."""
+    """A claim's certificate as text, the digest of its subject, and the hashes that it answers to and cites."""
 
     text: str = field(repr=False)
+    subject: str
     hashes: frozenset[str]
     assumptions: frozenset[str]
     axioms: frozenset[str]
@@ -138,6 +139,7 @@ class ClaimResult:
             "cites": list(claim.cites),
             "covers": list(claim.covers),
             "certificate": None if self.certificate is None else path_of(claim.id),
+            "subject": evidence.certified.subject if self.certificate and evidence.certified else None,
             "axioms": list(self.axioms),
             "corrected": claim.corrected.id if claim.corrected else None,
             "seconds": round(self.seconds, 3),

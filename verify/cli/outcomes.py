@@ -1,15 +1,15 @@
 """How `prove` and `replay` print an outcome."""
 
+from collections import Counter
+from json import dumps
 from typing import Any, NoReturn
 
 import typer
 
 from verify.arithmetic import Enclosure
-from verify.certificates.display import written_size
 from verify.certificates.outcome import Outcome, Root
 from verify.cli.output import print_fields, print_json
-from verify.formula import Expr, number, postorder, rational_value
-from verify.limits import FORMULA_SIZE
+from verify.formula import Expr, Node, fold, number, postorder, rational_value, variable
 
 
 def show_outcome(outcome: Outcome, *, json: bool) -> NoReturn:
@@ -38,21 +38,35 @@ def _subject(outcome: Outcome) -> dict[str, Any]:
     """What the kernel says that the certificate is about."""
     if outcome.statement is None:
         return {}
-    is_printable = written_size(outcome.statement) <= FORMULA_SIZE.most
+    ends = [end for span in outcome.domains.values() for end in (span.lower, span.upper) if end is not None]
+    labels = _labels([outcome.statement, *ends, *(outcome.witness or {}).values()])
+
+    def text(node: Any) -> str:
+        return str(fold(node, lambda it, args: variable(labels[it]) if it in labels else it.with_args(*args)))
+
     subject = {
-        "statement": str(outcome.statement) if is_printable else "(too long to print)",
-        "domains": {name: str(span) for name, span in outcome.domains.items()},
+        "statement": text(outcome.statement),
+        "domains": {name: span.text(text) for name, span in outcome.domains.items()},
         "axioms": list(outcome.axioms),
     }
-    constants = [node for node in postorder(outcome.statement) if node.op == "enclosed"]
-    return subject | ({"measurements": [_measurement_text(node) for node in constants]} if constants else {})
+    return subject | ({"measurements": [_measurement_text(*pair) for pair in labels.items()]} if labels else {})
 
 
-def _measurement_text(constant: Expr) -> str:
+def _labels(roots: list[Node]) -> dict[Expr, str]:
+    """Measured constants in quotes, since a file could call one "pi", "x" or "0", or call two the same."""
+    labels, uses = {}, Counter[str]()
+    for constant in dict.fromkeys(node for root in roots for node in postorder(root) if node.op == "enclosed"):
+        quoted = dumps(str(constant), ensure_ascii=False)
+        uses[quoted] += 1
+        labels[constant] = quoted if uses[quoted] == 1 else f"{quoted}_{uses[quoted]}"
+    return labels
+
+
+def _measurement_text(constant: Expr, label: str) -> str:
     from verify.measure.recipes import describe
 
     origin = f"measured by {describe(recipe)}" if (recipe := constant.payload.recipe) else "as supplied"
-    return f"{constant} is in {Enclosure(*constant.payload.bounds)}, {origin}"
+    return f"{label} is in {Enclosure(*constant.payload.bounds)}, {origin}"
 
 
 def _as_json(outcome: Outcome) -> dict[str, Any]:

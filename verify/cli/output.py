@@ -11,11 +11,12 @@ def print_json(document: Mapping[str, Any]) -> None:
 
 
 def print_fields(fields: Iterable[tuple[str, object]]) -> None:
-    """Labels and values in two columns."""
+    """Labels and values in two columns. A control character, which could rewrite the screen, is spelt out."""
     rows = list(fields)
     width = max((len(label) for label, _ in rows), default=0)
     for label, value in rows:
-        print(f"{label:<{width}}  {value}".replace("\n", "\n" + " " * (width + 2)))
+        text = "".join(it if it.isprintable() or it == "\n" else ascii(it)[1:-1] for it in str(value))
+        print(f"{label:<{width}}  {text}".replace("\n", "\n" + " " * (width + 2)))
 
 
 @contextmanager

@@ -8,9 +8,17 @@ from fractions import Fraction
 
 from verify.errors import InputError
 from verify.formula.python_source import decides_a_formula, is_ours, typed_decimal
-from verify.formula.text import to_text
+from verify.formula.text import to_text, written_size
 from verify.kernel.terms.rationals import rational_value
 from verify.kernel.terms.tree import HOOKS, Expr, Node, as_expr, number
+
+_SHALLOW, _MOST_WRITTEN = 8, 500_000
+
+
+def _text(node: Node) -> str:
+    """A few shared parts can be longer, written out, than memory holds. A shallow tree needs no count."""
+    is_short = node.depth <= _SHALLOW or written_size(node) <= _MOST_WRITTEN
+    return to_text(node) if is_short else "(too long to print)"
 
 
 def _latex(node: Node) -> str:
@@ -55,5 +63,5 @@ def _refusal_to_sympy(node: Node) -> Exception:
 
 
 def install() -> None:
-    HOOKS.text, HOOKS.latex, HOOKS.foreign, HOOKS.equals = to_text, _latex, _foreign, _equals
+    HOOKS.text, HOOKS.latex, HOOKS.foreign, HOOKS.equals = _text, _latex, _foreign, _equals
     HOOKS.refusal_to_sympy = _refusal_to_sympy

@@ -63,6 +63,10 @@ def shown_args(node: Node) -> tuple[Node, ...]:
     return node.args[1:] if node.op == "named" else node.args
 
 
+def written_size(node: Node) -> int:
+    return fold(node, lambda _, sizes: 1 + sum(sizes), shown_args)
+
+
 def place_arguments(name: str, arguments: list[str], brackets: tuple[str, str] = ("(", ")")) -> str:
     """A display name with its arguments at the marks #1, #2, or else after it."""
     if "#" in name:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.certificates.claims import Heading
+from verify.certificates.display import Display
 from verify.certificates.explanation import outcome_of
 from verify.certificates.layout import path_of
 from verify.certificates.outcome import Outcome
@@ -16,10 +17,12 @@ from verify.kernel.rules.goals import Rejected, require
 from verify.kernel.terms.tree import Measurement
 from verify.kernel.theorem import Theorem
 from verify.replaying.measurements import unconfirmed
-from verify.replaying.single import rejection, theorem_of
+from verify.replaying.single import rejection, showing, theorem_of
 from verify.verdict import Verdict
 
 Records = Mapping[str, Mapping[str, Any]]  # the claims of results.json, by id
+_NOTHING = Display((), 0, (), (), "")
+_ANOTHER_SUBJECT = "its domains, definitions, measurements or instances are not those that results.json was written for"
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class ReplayedClaim:
     uses: tuple[str, ...] = ()
     measurements: tuple[Measurement, ...] = ()
     axioms: tuple[str, ...] = ()
-    statement: tuple[str, ...] = ()
+    display: Display = _NOTHING
     supplied: tuple[str, ...] = ()  # the measured constants that cannot be measured again
 
 
@@ -73,8 +76,11 @@ class Linker:
             if used in self.theorems:
                 known |= dict.fromkeys(self.theorems[used][0].hashes, self.theorems[used][0])
         theorem = theorem_of(certificate, known)
-        shown = tuple(row.text for row in heading.display(theorem).rows)
-        require(record is None or list(shown) == record.get("statement"), "results.json shows another statement")
+        with showing():
+            shown = heading.display(theorem)
+        if record is not None:
+            require([row.text for row in shown.rows] == record.get("statement"), "results.json shows another statement")
+            require(heading.subject(theorem) == record.get("subject"), _ANOTHER_SUBJECT)
         self.theorems[id] = theorem, certificate
         uses = () if theorem.refutes else uses
         of_integrals = [constant.payload for _, constant in theorem.integrals]
@@ -121,5 +127,9 @@ def replayed_claim(path: Path | None, certificate: Mapping[str, Any]) -> Outcome
     link = settled(linker.links, {name: unconfirmed(it.measurements) for name, it in linker.links.items()})[id]
     if link.verdict is Verdict.ERROR:
         return Outcome(Verdict.ERROR, reason=link.reason)
-    outcome = outcome_of(*linker.theorems[id])
+    try:
+        with showing():
+            outcome = outcome_of(*linker.theorems[id])
+    except Rejected as failure:
+        return rejection(str(failure))
     return replace(outcome, verdict=link.verdict, reason=link.reason or outcome.reason)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from verify.certificates.display import Display
 from verify.certificates.layout import ID, RESULTS_FORMAT, RESULTS_VERSION, path_of
 from verify.errors import InputError, NotReached
 from verify.files import read_json, read_versioned
@@ -37,11 +38,17 @@ class ReplayedReport:
 
     def to_json(self) -> dict[str, Any]:
         claims = [
-            {"id": id, "verdict": link.verdict.value, "reason": link.reason, "statement": list(link.statement)}
+            {"id": id, "verdict": link.verdict.value, "reason": link.reason, **_subject(link.display)}
             | {"axioms": list(link.axioms), "supplied": list(link.supplied)}
             for id, link in self.claims.items()
         ]
         return {"claims": claims, "skipped": list(self.skipped)}
+
+
+def _subject(shown: Display) -> dict[str, Any]:
+    parts = {"statement": shown.rows, "domains": shown.ranges, "where": shown.where}
+    texts = {key: [line.text for line in lines] for key, lines in parts.items()}
+    return {**texts, "omitted": shown.omitted, "instance": shown.instance}
 
 
 def replayed_report(folder: Path, seconds: float, progress: Callable[[int, int], None] | None) -> ReplayedReport:

@@ -1,6 +1,7 @@
 """From one certificate to the outcome that it supports."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -20,9 +21,19 @@ def replayed(certificate: Mapping[str, Any]) -> Outcome:
     try:
         theorem = theorem_of(certificate, {})
         require(not (fault := unconfirmed(theorem.measurements)), fault)
+        with showing():
+            return replace(outcome_of(theorem, dict(certificate)), theorem=None)
     except Rejected as failure:
         return rejection(str(failure))
-    return replace(outcome_of(theorem, dict(certificate)), theorem=None)
+
+
+@contextmanager
+def showing() -> Iterator[None]:
+    """The kernel does not read display data, so damage to that appears only when it is printed."""
+    try:
+        yield
+    except (LookupError, RecursionError) as failure:
+        raise Rejected(f"its statement or its steps cannot be shown: {failure}") from failure
 
 
 def rejection(cause: str) -> Outcome:

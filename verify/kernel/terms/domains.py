@@ -1,6 +1,7 @@
 """The set that a variable ranges over: an interval with exact ends, of reals or of whole numbers."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from verify.errors import InputError
@@ -56,7 +57,10 @@ class Interval:
         return And(*parts)
 
     def __repr__(self) -> str:
-        lower, upper = "-oo" if self.lower is None else self.lower, "oo" if self.upper is None else self.upper
+        return self.text(str)
+
+    def text(self, show: Callable[[Expr], str]) -> str:
+        lower, upper = (far if end is None else show(end) for end, far in ((self.lower, "-oo"), (self.upper, "oo")))
         return f"{'integers ' * self.integer}{'[('[self.lower_open]}{lower}, {upper}{'])'[self.upper_open]}"
 
 
