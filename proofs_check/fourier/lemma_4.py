@@ -76,7 +76,7 @@ def bell_polynomials(m: int, z: Family, *, shift: int = 0) -> Statement:
     """The paper's recursion gives the partial Bell polynomials in $z_s = z^{(s)}(x)$, entry by entry."""
     slopes = _slopes(z, m)
     rows = enumerate(fourier.chain_rule_formulas(slopes))
-    return identities(((_entry(s, j, w[j]), bell(s, j + shift, slopes)) for s, w in rows for j in range(s + 1)), m)
+    return identities(((_entry(s, j, w[j]), bell(s, j + shift, slopes)) for s, w in rows for j in range(s + 1)))
 
 
 @paper.claim("lemma-4/triangular", covers="Lemma 4")
@@ -88,7 +88,7 @@ def triangular(m: int, z: Family, *, shift: int = 0) -> Statement:
     rows = list(enumerate(fourier.chain_rule_formulas(_slopes(z, m))))
     diagonal = [(_entry(s, s, row[s]), z[1] ** (s + shift)) for s, row in rows]
     above = [(_entry(s, j, row[j]), 0) for s, row in rows for j in range(s + 1, m + 1)]
-    return identities([*diagonal, *above], m)
+    return identities([*diagonal, *above])
 
 
 @cache
@@ -114,7 +114,7 @@ def chain_rule(s: int, omega: Expr, z: Family, *, shift: int = 0) -> Statement:
     direct = _exponential_derivative(_slopes(z, HIGHEST_ORDER if s > 2 else 2), s)
     row = fourier.chain_rule_formulas(_slopes(z, s))[s]
     through_matrix = total(_entry(s, j, w) * omega ** (j + shift) for j, w in enumerate(row))
-    return identities([(named(f"w^{{({s})}}", substitute(direct, {"x": 0})), through_matrix)], s)
+    return identities([(named(f"w^{{({s})}}", substitute(direct, {"x": 0})), through_matrix)])
 
 
 @cache
@@ -138,7 +138,7 @@ def matrix(m: int, x: Expr, *, orientation: int = 1) -> Statement:
     rows = enumerate(fourier.chain_rule_matrix(m, "sign(x) + sin(x)").tolist())
     slopes = [diff(orientation * sin(x), x, s) for s in ORDERS[1:]]
     pairs = ((_entry(s, j, verify.from_sympy(w)), bell(s, j, slopes)) for s, row in rows for j, w in enumerate(row))
-    return identities(pairs, m)
+    return identities(pairs)
 
 
 @paper.claim("lemma-4/one-sided-matrices", background=[bell_polynomials], covers="Lemma 4")
@@ -161,7 +161,7 @@ def one_sided_matrices(m: int, *, wave: Callable[[Expr], Expr] = sin) -> Stateme
         for s, j in product(range(m + 1), repeat=2):
             w = named(f"w_{{{j}}}^{{{s}}}({place})", as_expr(found[s, j]))
             pairs += dict.fromkeys([(w, bell(s, j, jet[1:])), (w, as_expr(by_recursion[s, j]))])
-    return identities(pairs, m, whole_to=HIGHEST_ORDER)
+    return identities(pairs)
 
 
 def jump_conditions_for(
@@ -195,7 +195,7 @@ def jump_conditions(m: int, alpha: Family, beta: Family, *, skip: int = 1) -> St
 
     $H$ comes from the two triangular systems and Proposition 3. The check differentiates $q$ without using $A$.
     """
-    return identities(jump_conditions_for(by_side(m, alpha, beta), skip=skip), m)
+    return identities(jump_conditions_for(by_side(m, alpha, beta), skip=skip))
 
 
 OTHER_INNER_FUNCTIONS = {
@@ -210,7 +210,7 @@ OTHER_INNER_FUNCTIONS = {
 @forall(alpha=ANY_REALS, beta=ANY_REALS)
 def other_inner_functions(z: dict[int, Expr], m: int, alpha: Family, beta: Family, *, skip: int = 1) -> Statement:
     """For two more $z$ with that jump and a slope on each side, $q$ meets (26) for all real data."""
-    return identities(jump_conditions_for(by_side(m, alpha, beta), z, skip=skip), m)
+    return identities(jump_conditions_for(by_side(m, alpha, beta), z, skip=skip))
 
 
 @paper.wording("lemma-4/degree")

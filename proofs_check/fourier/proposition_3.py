@@ -99,7 +99,7 @@ def interpolation(m: int, alpha: Family, beta: Family, *, mirror: int = 1) -> St
     modes = fourier.hermite_modes(*data.values())
     conditions = [(end, s, datum) for end in data for s, datum in enumerate(data[end])]
     return identities(
-        ((named(f"H^{{({s})}}({end})", _derivative(modes, s, mirror * end)), datum) for end, s, datum in conditions), m
+        ((named(f"H^{{({s})}}({end})", _derivative(modes, s, mirror * end)), datum) for end, s, datum in conditions)
     )
 
 
@@ -123,7 +123,7 @@ def real_data(m: int, alpha: Family, beta: Family, *, conjugate: int = -1) -> St
             (mirrored.real, b / 2),
             (mirrored.imaginary, a / 2),
         ]
-    return identities(pairs, m)
+    return identities(pairs)
 
 
 @paper.claim("proposition-3/system", covers=["Proposition 3", "(24)"])
@@ -141,7 +141,7 @@ def system(m: int, *, mirror: int = 1) -> Statement:
         for entry, n in zip(row, range(-2 * m - 1, 2 * m + 2, 2), strict=True):
             found, wanted = split(entry), _term_at(n, s, end).named(f"T_{{{j},{n}}}")
             pairs += [(wanted.real, found.real), (wanted.imaginary, found.imaginary)]
-    return identities(pairs, m)
+    return identities(pairs)
 
 
 @paper.claim(
@@ -164,7 +164,7 @@ def solution(m: int, alpha: Family, beta: Family, *, scale: int = 1) -> Statemen
     for index, (row, datum) in enumerate(zip(conditions.matrix.tolist(), conditions.data, strict=True), 1):
         product = dot(map(split, row), _coefficients(m).values()).named(f"(Mc)_{{{index}}}")
         pairs += [(product.real, split(scale * datum).real), (product.imaginary, as_expr(0))]
-    return identities(pairs, m)
+    return identities(pairs)
 
 
 def _drawn_data() -> Any:

@@ -24,7 +24,8 @@ from verify import (
 )
 from verify.certificates.writing import Step, certificate_of
 from verify.formula import Interval
-from verify.kernel.rules.goals import Denial, Rejected
+from verify.kernel.rejection import Rejected
+from verify.kernel.rules.goals import Denial
 from verify.kernel.rules.refutation_rules import witness_root
 from verify.kernel.terms.rewriting import bare
 from verify.kernel.theorem import check

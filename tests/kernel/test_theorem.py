@@ -49,10 +49,10 @@ from verify import (
 from verify.certificates.writing import Step, certificate_of, sealed
 from verify.kernel.axioms import AXIOMS
 from verify.kernel.certificate import hash_of
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules import refutation_rules as denials
 from verify.kernel.rules.arguments.argument_rule import INFERENCES, argument
 from verify.kernel.rules.arguments.context import Inference
-from verify.kernel.rules.goals import Rejected
 from verify.kernel.rules.statement_rules import conjuncts, evaluate
 from verify.kernel.rules.steps import RULES
 from verify.kernel.terms.rewriting import bare

@@ -2,42 +2,14 @@
 
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from proofs_check.fourier import lemma_4, proposition_3
 from proofs_check.fourier._complex import split
 from proofs_check.fourier._examples import JUMP, Case
-from proofs_check.fourier._hermite_data import gathered
-from verify import Rational, Verdict, cos, parse, pi, simplify, sqrt, symbols, to_sympy
+from verify import Verdict, parse, simplify, to_sympy
 from verify.claims.checks import check
 from verify.claims.hunting import Effort
 from verify.fourier.jumps import chain_rule, hermite
-
-LEAVES = st.sampled_from([sqrt(2), pi, cos(3 * pi / 4), Rational(-2, 3), *symbols("alpha_0 beta_12 z_1 omega")])
-POLYNOMIALS = st.recursive(
-    LEAVES,
-    lambda parts: st.one_of(
-        st.builds(lambda a, b: a + b, parts, parts),
-        st.builds(lambda a, b: a - b, parts, parts),
-        st.builds(lambda a, b: -a * b, parts, parts),
-        st.builds(lambda a, n: a**n, parts, st.integers(0, 3)),
-        st.builds(lambda a, n: a / (3 * pi**n), parts, st.integers(0, 3)),
-    ),
-    max_leaves=8,
-)
-
-
-@settings(max_examples=200, derandomize=True, deadline=None)
-@given(POLYNOMIALS)
-def test_gathering_terms_keeps_the_value(formula):
-    assert sympy.expand(to_sympy(gathered(formula)) - to_sympy(formula)) == 0
-
-
-@pytest.mark.parametrize("text", ["1/alpha_0", "1/(pi + 1)", "1/0", "pi^(-1)", "sqrt(3)", "exp(omega)", "t"])
-def test_gathering_refuses_what_it_cannot_represent(text):
-    with pytest.raises(ValueError, match="not a polynomial"):
-        gathered(parse(text))
 
 
 def test_complex_expressions_split_into_their_parts():

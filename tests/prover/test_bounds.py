@@ -13,8 +13,9 @@ from verify.formula import Interval, closed, number, parse, parse_interval, vari
 from verify.kernel.germs.germs import Germs
 from verify.kernel.germs.germs import product as monomial_product
 from verify.kernel.numbers.ranges import Range, Ranges, hull, range_of
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.boxes.cells import holds_on, is_convex
-from verify.kernel.rules.goals import Literal, Rejected
+from verify.kernel.rules.goals import Literal
 
 GRID = [Fraction(k, 2) for k in (-9, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 10, 13)]
 COARSE = [Fraction(k, 2) for k in (-4, -1, 0, 1, 6)]

@@ -14,7 +14,8 @@ from tests.prover.forging import proves, remaining
 from tests.prover.problems import classical
 from verify.certificates.writing import certificate_of, sealed
 from verify.formula import as_domains, parse, parse_statement
-from verify.kernel.rules.goals import Rejected, assertion_of
+from verify.kernel.rejection import Rejected
+from verify.kernel.rules.goals import assertion_of
 from verify.kernel.rules.statement_rules import clauses
 from verify.prover import decide
 from verify.prover.boxes.engine import Fails, Search, Stuck

@@ -46,7 +46,7 @@ from verify import (
     where,
 )
 from verify.certificates.writing import certificate_of
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.theorem import check
 from verify.prover.arguments.argument import given_citations
 from verify.prover.arguments.citing import citation

@@ -47,11 +47,11 @@ from verify import (
 )
 from verify.certificates.writing import Step
 from verify.formula import apply
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.arguments.argument_rule import RuledContext
 from verify.kernel.rules.arguments.definedness import require_continuous
 from verify.kernel.rules.arguments.trends import trend_of
 from verify.kernel.rules.enclosures import Enclosures
-from verify.kernel.rules.goals import Rejected
 from verify.kernel.rules.linear.linear_rules import signs
 from verify.kernel.rules.statements import Unproved
 from verify.prover.arguments.citing import citation

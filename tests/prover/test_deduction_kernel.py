@@ -9,7 +9,7 @@ from tests.prover.forging import follow
 from verify import Eq, Ne, floor, iterate, parse, summation, symbols
 from verify.arithmetic import Undefined, evaluator
 from verify.kernel.algebra import Exact
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.linear import laws
 from verify.kernel.rules.linear.branch import branch_of
 from verify.kernel.rules.statements import alternatives

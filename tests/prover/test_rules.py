@@ -8,7 +8,8 @@ import pytest
 from tests.prover.forging import proves, remaining, tables_of
 from verify.certificates.writing import Step, Writer, certificate_of
 from verify.formula import Eq, as_domains, iterate, parse, parse_statement, summation, symbols, where
-from verify.kernel.rules.goals import Denial, Rejected, assertion_of
+from verify.kernel.rejection import Rejected
+from verify.kernel.rules.goals import Denial, assertion_of
 from verify.kernel.rules.refutation_rules import witness, witness_root
 from verify.kernel.rules.statement_rules import clauses, evaluate, instances, written_out
 from verify.kernel.theorem import check

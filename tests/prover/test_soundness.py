@@ -16,9 +16,10 @@ from verify.kernel.germs.coefficients import ball as value_of
 from verify.kernel.germs.expansions import expand
 from verify.kernel.germs.germs import Germs
 from verify.kernel.numbers.ranges import Ranges, hull
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.arguments.argument_rule import INFERENCES
 from verify.kernel.rules.boxes.cells import holds_on
-from verify.kernel.rules.goals import Literal, Rejected
+from verify.kernel.rules.goals import Literal
 from verify.kernel.terms.sorts import SIGNATURES
 from verify.verdict import Verdict
 

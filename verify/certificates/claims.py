@@ -7,7 +7,7 @@ from typing import Any
 from verify.certificates.display import Display, display
 from verify.certificates.layout import ID
 from verify.certificates.writing import Writer, digest
-from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.theorem import Theorem
 from verify.verdict import Verdict
 

@@ -91,6 +91,8 @@ def _proved(statement: Statement, trace: Sequence[Checked]) -> Outcome:
     first = next(step for step in trace if step.rule != "measured")
     if first.rule == "conjuncts":
         return Outcome(Verdict.PROVED, "one instance at a time")
+    if first.rule == "identities":
+        return Outcome(Verdict.PROVED, "exact algebra", lines=("multiplied out, the two sides are identical",))
     if first.rule == "argument":
         reason = first.options["reason"]
         return Outcome(Verdict.PROVED, method_of(reason), lines=tuple(islice(lines_of(reason), _MOST_ARGUMENT_LINES)))

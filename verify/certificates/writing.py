@@ -13,8 +13,8 @@ from verify.formula import Interval, Node, Statement, postorder, to_fmpq
 from verify.kernel.certificate import FORMAT, VERSION, hash_of
 from verify.kernel.rules.arguments.argument_rule import INFERENCES
 from verify.kernel.rules.arguments.context import Inference
-from verify.kernel.rules.goals import Box
 from verify.kernel.rules.steps import RULES, Rule
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.tree import Measurement
 
 Certificate = dict[str, Any]

@@ -11,15 +11,19 @@ from verify.certificates.writing import Step, certificate_text, sealed
 from verify.claims.integrals import has_integral, refutation_by_integrals
 from verify.claims.results import Certified
 from verify.claims.strategies import Point
-from verify.formula import Statement
-from verify.kernel.rules.goals import Box
+from verify.formula import Statement, postorder
+from verify.kernel.rules.goals import Assertion
 from verify.kernel.rules.refutation_rules import false_in_balls
 from verify.kernel.rules.statement_rules import conjuncts
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.rewriting import bare
+from verify.prover.boxes.decision import by_expansion
 from verify.prover.combined import CONFIRMING_BITS
 from verify.prover.deduction.counterexamples import by_evaluation_at
 from verify.prover.findings import Finding, box_for, checked
 from verify.verdict import Verdict
+
+_COSTLY_TO_SAMPLE = 300  # distinct parts
 
 
 def refutation(statement: Statement, domains: Box, point: Point) -> Outcome | None:
@@ -31,6 +35,15 @@ def refutation(statement: Statement, domains: Box, point: Point) -> Outcome | No
             step = refutation_by_integrals(statement, point)
     outcome = checked(statement, box, Finding(step))
     return outcome if outcome.verdict is Verdict.REFUTED else None
+
+
+def as_large_identities(statement: Statement, domains: Box, seconds: float) -> Outcome | None:
+    """The proof of equations so large that multiplying them out is quicker than sampling them, if they hold so."""
+    if sum(1 for _ in postorder(statement)) < _COSTLY_TO_SAMPLE:
+        return None
+    box = box_for(statement, domains)
+    step = by_expansion(Assertion(bare(statement), tuple(box.items())), seconds)
+    return None if step is None else checked(statement, box, Finding(step))
 
 
 def together(outcomes: Sequence[Outcome]) -> Outcome:

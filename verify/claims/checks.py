@@ -9,7 +9,7 @@ from verify.arithmetic import require_nonempty
 from verify.certificates.claims import Heading
 from verify.certificates.display import display, ranges
 from verify.certificates.outcome import Outcome
-from verify.claims.certifying import certified, refutation, together
+from verify.claims.certifying import as_large_identities, certified, refutation, together
 from verify.claims.distant import distant_counterexample
 from verify.claims.hunting import Effort, hunt
 from verify.claims.integrals import has_integral
@@ -21,7 +21,7 @@ from verify.errors import InputError
 from verify.formula import Interval, Statement, as_domains, postorder
 from verify.formula.text import written_size
 from verify.prover.arguments.argument import given_citations
-from verify.prover.vacuity import require_satisfiable
+from verify.prover.vacuity import has_hypotheses, require_satisfiable
 from verify.verdict import Verdict
 
 _PROVER_SHARE = 1 / 3  # of the claim's time, so that the prover can give up and the samples still count
@@ -85,10 +85,13 @@ class _Check:
             self.invoked.add(cited)
         domains = self._domains_for(statement)
         sampler = Sampler(statement, domains, self.tally, str(instance))
-        point = sampler.counterexample(examples=examples, seed=self.effort.seed, shrink=not self.is_planted)
-        outcome = None if point is None else refutation(statement, domains, point)
+        seconds = self.claim.seconds * _PROVER_SHARE
+        outcome = as_large_identities(statement, domains, seconds) if argument is None else None
         if outcome is None:
-            outcome = given_citations(statement, argument, domains, self.claim.seconds * _PROVER_SHARE)
+            point = sampler.counterexample(examples=examples, seed=self.effort.seed, shrink=not self.is_planted)
+            outcome = None if point is None else refutation(statement, domains, point)
+        if outcome is None:
+            outcome = given_citations(statement, argument, domains, seconds)
         return _Case(instance, statement, sampler, outcome)
 
     def _look_further(self) -> _Case | None:
@@ -110,7 +113,7 @@ class _Check:
     def _vacuity(self) -> str:
         """Refuses a claim that asserts nothing, and remarks on one that may assert nothing for some instance."""
         examined = self.listed or self.drawn
-        unmet = [case for case in examined if not case.sampler.met_hypotheses]
+        unmet = [case for case in examined if not case.sampler.met_hypotheses and has_hypotheses(case.statement)]
         vacuous = []
         for case, seconds in self._sharing_time(unmet):
             try:

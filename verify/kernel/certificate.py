@@ -10,8 +10,8 @@ from typing import Any
 
 from flint import fmpq
 
-from verify.kernel.rules.goals import Box, require
-from verify.kernel.terms.domains import Interval
+from verify.kernel.rejection import require
+from verify.kernel.terms.domains import Box, Interval
 from verify.kernel.terms.rationals import from_fmpq, to_fmpq
 from verify.kernel.terms.rewriting import bare
 from verify.kernel.terms.sorts import BINDERS, SIGNATURES, Sort

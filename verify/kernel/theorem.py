@@ -9,9 +9,11 @@ from typing import Any, NoReturn, final
 from verify.errors import InputError
 from verify.kernel.algebra.membership import require_nonempty
 from verify.kernel.certificate import FORMAT, VERSION, Hash, Terms, hash_of
-from verify.kernel.rules.goals import Assertion, Box, Denial, Rejected, require
+from verify.kernel.rejection import Rejected, require
+from verify.kernel.rules.goals import Assertion, Denial
 from verify.kernel.rules.statements import Unproved
 from verify.kernel.rules.steps import Checked, Steps
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.rewriting import bare
 from verify.kernel.terms.tree import Expr, Measurement, Statement
 

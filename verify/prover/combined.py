@@ -5,17 +5,19 @@ from collections.abc import Callable
 
 from verify.certificates.writing import Step
 from verify.formula import BINDERS, Statement, postorder
-from verify.kernel.rules.goals import Assertion, Box
+from verify.kernel.rules.goals import Assertion
 from verify.kernel.rules.refutation_rules import false_in_balls
 from verify.kernel.rules.statement_rules import measured
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.records import may_break
 from verify.kernel.terms.rewriting import bare
-from verify.prover.boxes.decision import by_evaluation, on_boxes, refutation_at
+from verify.prover.boxes.decision import by_evaluation, by_expansion, on_boxes, refutation_at
 from verify.prover.findings import Finding
 
 Method = Callable[[Statement, Box, float], Finding]
 
 CONFIRMING_BITS = 512
+_LARGE = 100  # distinct parts
 _MOST_BOX_VARIABLES = 3  # past this, algebra is likelier to succeed than subdivision
 
 
@@ -42,12 +44,15 @@ def find(statement: Statement, domains: Box, seconds: float, method: Method | No
 
 def _by_either(statement: Statement, domains: Box, seconds: float) -> Finding:
     """The likelier method first, and the other for at most half of the time if that leaves the statement open."""
-    deadline, ops = time.monotonic() + seconds, {node.op for node in postorder(statement)}
+    deadline, nodes = time.monotonic() + seconds, list(postorder(statement))
+    ops = {node.op for node in nodes}
     has_binders = not ops.isdisjoint(BINDERS)
+    if len(nodes) > _LARGE and (step := by_expansion(Assertion(statement, tuple(domains.items())), seconds / 4)):
+        return Finding(step)
     if has_binders and (step := by_evaluation(Assertion(statement, ()))):
         return Finding(step)
     algebra_first = has_binders or len(statement.variables) > _MOST_BOX_VARIABLES
-    branches = any(map(may_break, postorder(statement))) or not ops.isdisjoint({"implies", "or", "not"})
+    branches = any(map(may_break, nodes)) or not ops.isdisjoint({"implies", "or", "not"})
     has_cases = len(statement.variables) > 1 and branches
     suits_both = algebra_first or has_cases or any(domains[name].integer for name in statement.variables)
     methods: list[Method] = [_deduce, on_boxes] if algebra_first else [on_boxes, _deduce]

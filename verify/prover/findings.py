@@ -9,8 +9,10 @@ from verify.certificates.writing import Step, certificate_of
 from verify.errors import InputError
 from verify.formula import Statement
 from verify.kernel.certificate import is_name
-from verify.kernel.rules.goals import Box, Denial, Rejected
+from verify.kernel.rejection import Rejected
+from verify.kernel.rules.goals import Denial
 from verify.kernel.rules.steps import RULES
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.rewriting import bare
 from verify.kernel.theorem import check
 from verify.verdict import Verdict

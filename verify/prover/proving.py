@@ -4,7 +4,7 @@ import time
 
 from verify.certificates.outcome import Outcome
 from verify.formula import Statement, postorder
-from verify.kernel.rules.goals import Box
+from verify.kernel.terms.domains import Box
 from verify.prover.boxes.decision import on_boxes
 from verify.prover.combined import find
 from verify.prover.findings import box_for, checked

@@ -37,6 +37,10 @@ never holds for x in [0, 1]
         )
 
 
+def has_hypotheses(statement: Statement) -> bool:
+    return _hypotheses(statement) is not None
+
+
 def _hypotheses(statement: Statement) -> Statement | None:
     """What has to hold for the statement to assert anything; None if it always does, or asserts a contradiction."""
     if statement.op == "implies" and statement.args[1] is not FALSE:

@@ -13,7 +13,7 @@ from verify.certificates.outcome import Outcome
 from verify.errors import InputError
 from verify.files import read_versioned
 from verify.kernel.certificate import FORMAT, VERSION, Hash
-from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.terms.tree import Measurement
 from verify.kernel.theorem import Theorem
 from verify.replaying.measurements import unconfirmed

@@ -12,7 +12,7 @@ from verify.certificates.layout import ID, RESULTS_FORMAT, RESULTS_VERSION, path
 from verify.errors import InputError, NotReached
 from verify.files import read_json, read_versioned
 from verify.kernel.certificate import measurements_of
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.terms.tree import Measurement
 from verify.replaying.linking import Records, ReplayedClaim, linked, settled
 from verify.replaying.measurements import unconfirmed

@@ -11,7 +11,7 @@ from verify.certificates.writing import digest
 from verify.errors import InputError
 from verify.formula import as_domains
 from verify.kernel.certificate import Hash
-from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.theorem import Theorem, check
 from verify.replaying.measurements import unconfirmed, unconfirmed_integral
 from verify.verdict import Verdict

@@ -8,10 +8,10 @@ from verify.certificates.writing import Certificate, Step, certificate_of
 from verify.errors import InputError
 from verify.formula import Expr, as_domains, parse, parse_interval, parse_statement
 from verify.kernel.certificate import read_whole
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.rules import refutation_rules
 from verify.kernel.rules.arguments.argument_rule import argument
 from verify.kernel.rules.arguments.context import Inference
-from verify.kernel.rules.goals import Rejected, require
 from verify.kernel.rules.linear import linear_rules
 from verify.kernel.rules.steps import RULES
 

@@ -43,7 +43,7 @@ from verify.kernel.germs.expansions import expand
 from verify.kernel.germs.germs import Germs
 from verify.kernel.numbers import ranges
 from verify.kernel.numbers.spans import Span, image
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.terms.rationals import to_fmpq
 from verify.kernel.terms.records import OPERATIONS, is_call
 

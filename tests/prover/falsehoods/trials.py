@@ -16,7 +16,7 @@ from verify.claims.hunting import Effort
 from verify.claims.results import Evidence
 from verify.claims.runner import EntryOutcome, settle
 from verify.claims.sampling import Sampler
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.prover import decide, decide_or_deduce
 from verify.prover.deduction import search
 

@@ -16,7 +16,7 @@ from verify.kernel.algebra.questions import is_zero, rational_value
 from verify.kernel.numbers.arithmetic import Undefined, Unresolved
 from verify.kernel.numbers.balls import Balls
 from verify.kernel.numbers.ranges import Ranges
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.terms.building import pi
 from verify.kernel.terms.rationals import from_fmpq, to_fmpq
 from verify.kernel.terms.tree import Expr, apply, as_expr

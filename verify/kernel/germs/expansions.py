@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from verify.kernel.germs import coefficients
 from verify.kernel.germs.coefficients import ball, call, constant, vanishes
 from verify.kernel.germs.germs import LOGARITHM, UNIT, Germ, Germs, lifted, parts, scaled
-from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.terms.building import pi, sqrt
 from verify.kernel.terms.rationals import from_fmpq, rational_value, to_fmpq
 from verify.kernel.terms.records import (

@@ -14,7 +14,7 @@ from typing import TypeAlias
 from flint import arb, fmpq
 
 from verify.kernel.germs.coefficients import Coefficient, Taylor, ball, of_power, power, vanishes
-from verify.kernel.rules.goals import Rejected
+from verify.kernel.rejection import Rejected
 from verify.kernel.terms.rationals import to_fmpq
 
 Exponent: TypeAlias = int | Fraction

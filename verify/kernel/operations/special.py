@@ -14,7 +14,7 @@ from verify.kernel.numbers import series
 from verify.kernel.numbers.arithmetic import Unresolved
 from verify.kernel.numbers.balls import by_ends, small_integer
 from verify.kernel.numbers.ranges import NOUGHT, Range, around, by_ball
-from verify.kernel.rules.goals import require
+from verify.kernel.rejection import require
 from verify.kernel.terms.building import ONE, Eq, Ne, floor, function, oo, pi, sin
 from verify.kernel.terms.derivatives import chain, plus
 from verify.kernel.terms.records import (

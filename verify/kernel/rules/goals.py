@@ -12,24 +12,15 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from verify.kernel.rejection import require
 from verify.kernel.terms.building import ZERO
 from verify.kernel.terms.conditions import side_conditions
-from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.domains import Box, Interval
 from verify.kernel.terms.rewriting import substitute
 from verify.kernel.terms.tree import Expr, Statement, fold
 from verify.limits import Limit
 
-Box = Mapping[str, Interval]
 CLAUSES = Limit("the number of cases in the statement", 4096)
-
-
-class Rejected(Exception):
-    """A step does not follow, so the certificate proves nothing."""
-
-
-def require(condition: bool, complaint: str) -> None:
-    if not condition:
-        raise Rejected(complaint)
 
 
 class Literal(NamedTuple):

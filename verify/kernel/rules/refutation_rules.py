@@ -11,13 +11,14 @@ from verify.kernel.algebra.membership import contains, require_nonempty
 from verify.kernel.numbers.arithmetic import Arithmetic, Undefined
 from verify.kernel.numbers.balls import Balls
 from verify.kernel.numbers.evaluation import truth
+from verify.kernel.rejection import require
 from verify.kernel.rules.enclosures import Enclosures
-from verify.kernel.rules.goals import Assertion, Box, Denial, assertion_of, replaced, require
+from verify.kernel.rules.goals import Assertion, Denial, assertion_of, replaced
 from verify.kernel.rules.statement_rules import written_out
 from verify.kernel.terms.building import And, Eq, Implies, Ne, Not, floor
 from verify.kernel.terms.conditions import side_conditions
 from verify.kernel.terms.derivatives import formal_derivative
-from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.domains import Box, Interval
 from verify.kernel.terms.records import may_break
 from verify.kernel.terms.rewriting import substitute
 from verify.kernel.terms.tree import Expr, Statement, postorder, variable

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from verify.kernel.algebra.expanding import all_vanish
 from verify.kernel.numbers.arithmetic import Undefined, Unresolved
 from verify.kernel.numbers.balls import Balls
 from verify.kernel.numbers.evaluation import truth
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.rules.boxes.case_rules import whole_values
-from verify.kernel.rules.goals import Assertion, Goal, Rejected, assertion_of, goals_of, require
+from verify.kernel.rules.goals import Assertion, Goal, assertion_of, defined, goals_of
 from verify.kernel.terms.building import total
 from verify.kernel.terms.conditions import side_conditions
 from verify.kernel.terms.domains import Interval
@@ -45,6 +47,15 @@ def clauses(goal: Assertion) -> list[Goal]:
     """The statement is defined, and true where it is defined."""
     statement, box = written_out(goal.statement), goal.box
     return list(dict.fromkeys(it for part in (*side_conditions(statement), statement) for it in goals_of(part, box)))
+
+
+def identities(goal: Assertion) -> list[Goal]:
+    """Equations whose sides multiply out to the same polynomial. They have to be defined."""
+    equations = goal.statement.args if goal.statement.op == "and" else (goal.statement,)
+    require(all(part.op == "eq" for part in equations), "the statement is not a list of equations")
+    differences = [part.args[0] - part.args[1] for part in equations]
+    require(all_vanish(*differences), "the two sides differ")
+    return defined([total(differences)], goal.box)
 
 
 def measured(goal: Assertion) -> list[Assertion]:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from verify.kernel import axioms
 from verify.kernel.certificate import Hash, Terms, hash_of, read_fraction, read_name, read_whole
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.rules import refutation_rules, statement_rules
 from verify.kernel.rules.arguments.argument_rule import INFERENCES, argument
 from verify.kernel.rules.arguments.context import Inference
 from verify.kernel.rules.boxes import algebra_rules, calculus_rules, case_rules, numeric_rules
-from verify.kernel.rules.goals import Assertion, Denial, Goal, Rejected, require
+from verify.kernel.rules.goals import Assertion, Denial, Goal
 from verify.kernel.rules.linear import linear_rules
 from verify.kernel.rules.linear.branch import Branch
 from verify.kernel.terms.rewriting import bare
@@ -26,7 +27,7 @@ _RULES: dict[type, dict[tuple[str, ...], list[Rule]]] = {
     Assertion: {
         (): [
             *(statement_rules.evaluate, statement_rules.instances, statement_rules.conjuncts),
-            *(statement_rules.measured, statement_rules.clauses, argument),
+            *(statement_rules.measured, statement_rules.identities, statement_rules.clauses, argument),
         ]
     },
     Denial: {

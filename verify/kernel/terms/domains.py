@@ -1,7 +1,7 @@
 """The set that a variable ranges over: an interval with exact ends, of reals or of whole numbers."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from verify.errors import InputError
@@ -66,3 +66,5 @@ class Interval:
 
 REALS, INTEGERS = Interval(None, None), Interval(None, None, integer=True)
 NONNEGATIVES, POSITIVES = Interval(number(0), None), Interval(number(0), None, lower_open=True)
+
+Box = Mapping[str, Interval]

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from operator import is_
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
@@ -110,7 +111,8 @@ class Node:
         raise HOOKS.refusal_to_sympy(self)
 
     def with_args(self, *args: Node) -> Self:
-        return type(self)(self.op, args, self.payload)
+        is_same = len(args) == len(self.args) and all(map(is_, args, self.args))
+        return self if is_same else type(self)(self.op, args, self.payload)
 
 
 _FIELDS = ("op", "args", "payload", "variables", "depth", "loose", "decorated")

@@ -12,9 +12,10 @@ from verify.certificates.writing import inferences_in, sealed
 from verify.errors import InputError
 from verify.formula import Expr, Interval, Statement, as_domains
 from verify.kernel.certificate import hash_of
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.arguments.argument_rule import INFERENCES
 from verify.kernel.rules.arguments.context import Inference
-from verify.kernel.rules.goals import Box, Rejected
+from verify.kernel.terms.domains import Box
 from verify.kernel.theorem import Theorem, check
 from verify.prover.findings import box_for, checked
 from verify.verdict import Verdict

@@ -7,7 +7,7 @@ from typing import Any
 from verify.errors import InputError
 from verify.formula import TRUE, Expr, ExprLike, Interval, Statement, as_domains, as_expr, variable
 from verify.kernel.rules.arguments.context import Inference
-from verify.kernel.rules.goals import Box
+from verify.kernel.terms.domains import Box
 from verify.prover.arguments.argument import Argument, Citation
 from verify.prover.arguments.logic import because
 from verify.prover.findings import box_for

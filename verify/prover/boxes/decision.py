@@ -14,10 +14,12 @@ from verify.certificates.writing import Step
 from verify.errors import InputError
 from verify.formula import BINDERS, Statement, postorder, substitute
 from verify.kernel.numbers.ranges import fraction_of
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules import statement_rules
-from verify.kernel.rules.goals import Assertion, Box, Denial, Goal, Rejected, assertion_of
+from verify.kernel.rules.goals import Assertion, Denial, Goal, assertion_of
 from verify.kernel.rules.refutation_rules import conditions_of, witness, witness_root
 from verify.kernel.rules.steps import Rule
+from verify.kernel.terms.domains import Box
 from verify.prover.boxes.engine import Exhausted, Fails, OutOfTime, Search, Stuck
 from verify.prover.boxes.integers import count
 from verify.prover.boxes.points import Point, inner_point
@@ -60,6 +62,16 @@ def _ways_to_fail(statement: Statement, point: Point) -> Iterator[int | None]:
     yield None
     with suppress(InputError, Rejected):
         yield from range(len(conditions_of(substitute(statement, point))))
+
+
+def by_expansion(claim: Assertion, seconds: float) -> Step | None:
+    """Equations that are too large for the normal form may still multiply out."""
+    with suppress(Rejected, InputError, Unresolved, Stuck, Fails, Exhausted):
+        search = Search(strategy, seconds, deadline=math.inf)
+        return Step(
+            statement_rules.identities, {}, [search.prove(goal, 1) for goal in statement_rules.identities(claim)]
+        )
+    return None
 
 
 def by_evaluation(claim: Assertion) -> Step | None:

@@ -13,7 +13,8 @@ from verify.certificates.writing import Step
 from verify.errors import InputError
 from verify.formula import Expr, postorder, substitute
 from verify.kernel.algebra import simplify
-from verify.kernel.rules.goals import Assertion, Goal, Rejected
+from verify.kernel.rejection import Rejected
+from verify.kernel.rules.goals import Assertion, Goal
 from verify.kernel.rules.steps import Rule
 from verify.prover.boxes.points import Point, Survey, fails_at, inner_point, lies_in
 

@@ -14,7 +14,7 @@ from verify.arithmetic.factors import coefficients, factor
 from verify.formula import ONE, ZERO, Expr, number, postorder
 from verify.kernel.algebra import simplify
 from verify.kernel.numbers.ranges import fraction_of
-from verify.kernel.rules.goals import Box
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.records import (
     OPERATIONS,
     UNKNOWN,

@@ -16,10 +16,11 @@ from verify.kernel.algebra import simplify
 from verify.kernel.germs.expansions import expand
 from verify.kernel.germs.germs import Cancelled, Germs
 from verify.kernel.numbers.ranges import Cell, fraction_of
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.boxes.case_rules import split
 from verify.kernel.rules.boxes.cells import coefficients_at
 from verify.kernel.rules.boxes.numeric_rules import end, end_of
-from verify.kernel.rules.goals import Goal, Rejected
+from verify.kernel.rules.goals import Goal
 from verify.prover.boxes.engine import Fails, Search, Stuck, size
 from verify.prover.boxes.guesses import closed_forms, landmarks, suggested_points
 from verify.prover.boxes.points import (

@@ -11,10 +11,12 @@ from verify.certificates.writing import Step
 from verify.errors import InputError
 from verify.formula import Expr, Interval, Statement, number, postorder, substitute
 from verify.kernel.numbers.spans import Span
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.enclosures import Enclosures
-from verify.kernel.rules.goals import Box, Denial, Rejected
+from verify.kernel.rules.goals import Denial
 from verify.kernel.rules.refutation_rules import at, false_exactly, false_in_intervals
 from verify.kernel.rules.steps import Rule
+from verify.kernel.terms.domains import Box
 
 Point = Mapping[str, Expr]
 

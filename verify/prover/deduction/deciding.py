@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from verify.certificates.writing import Step, inferences_in, reasons_of
 from verify.formula import BINDERS, Node, Statement, postorder
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.arguments.argument_rule import RuledContext
 from verify.kernel.rules.arguments.context import Inference
-from verify.kernel.rules.goals import Box, Rejected
 from verify.kernel.rules.refutation_rules import opposite_at, pinned
 from verify.kernel.rules.statements import Unproved, binders_in, has_binder
+from verify.kernel.terms.domains import Box
 from verify.kernel.terms.records import is_call, may_break
 from verify.kernel.terms.rewriting import bare
 from verify.prover.deduction.counterexamples import COARSE, FINE, Point, counterexample, sample_points

@@ -10,11 +10,12 @@ from typing import Any
 from verify.certificates.argument_lines import method_of
 from verify.certificates.writing import Step
 from verify.formula import Statement
+from verify.kernel.rejection import Rejected
 from verify.kernel.rules.arguments.argument_rule import RuledContext, argument
 from verify.kernel.rules.arguments.context import Context, Inference, Ledger
-from verify.kernel.rules.goals import Box, Rejected
 from verify.kernel.rules.linear.branch import Branch
 from verify.kernel.rules.statements import Unproved
+from verify.kernel.terms.domains import Box
 from verify.prover.deduction.pieces import PIECES, steps_for
 from verify.prover.deduction.search import BranchOpen, BranchSearch
 from verify.prover.findings import Finding

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from verify.kernel import axioms
+from verify.kernel.rejection import require
 from verify.kernel.rules.arguments import integrals, limits, logic
 from verify.kernel.rules.arguments.context import Context, Inference, Ledger
 from verify.kernel.rules.arguments.definedness import require_defined
-from verify.kernel.rules.goals import Assertion, require
+from verify.kernel.rules.goals import Assertion
 from verify.kernel.rules.linear.branch import Branch
 from verify.kernel.terms.rewriting import bare
 from verify.kernel.terms.tree import Node

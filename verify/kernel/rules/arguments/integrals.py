@@ -6,10 +6,10 @@ from itertools import pairwise
 from verify.errors import InputError
 from verify.kernel.algebra.normal import is_infinite, operands
 from verify.kernel.algebra.questions import is_zero
+from verify.kernel.rejection import require
 from verify.kernel.rules.arguments.context import Context
 from verify.kernel.rules.arguments.definedness import derivative, require_continuous
 from verify.kernel.rules.arguments.logic import Reasons, because, under_hypotheses
-from verify.kernel.rules.goals import require
 from verify.kernel.rules.statements import Unproved
 from verify.kernel.terms.building import ZERO, And, Eq, Implies, between, total
 from verify.kernel.terms.domains import INTEGERS, REALS

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from verify.kernel.rejection import require
 from verify.kernel.rules.arguments.context import Context, Inference
-from verify.kernel.rules.goals import Box, require
 from verify.kernel.rules.statements import Unproved
 from verify.kernel.terms.building import Implies, Or
-from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.domains import Box, Interval
 from verify.kernel.terms.rewriting import bare, substitute
 from verify.kernel.terms.tree import Expr, Statement, variable
 

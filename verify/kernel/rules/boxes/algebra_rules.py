@@ -7,7 +7,8 @@ from functools import reduce
 from operator import mul
 
 from verify.kernel.algebra.questions import is_zero
-from verify.kernel.rules.goals import Goal, Literal, clauses_of, defined, goal_of, goals_of, opposite, positive, require
+from verify.kernel.rejection import require
+from verify.kernel.rules.goals import Goal, Literal, clauses_of, defined, goal_of, goals_of, opposite, positive
 from verify.kernel.terms.building import ONE, Ne, Not, log, total
 from verify.kernel.terms.rewriting import substitute
 from verify.kernel.terms.tree import Expr, variable

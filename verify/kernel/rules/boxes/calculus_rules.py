@@ -5,22 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.kernel.algebra.questions import is_zero
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.rules.boxes.numeric_rules import end_of, require_constant, require_constant_ends, with_end
-from verify.kernel.rules.goals import (
-    Box,
-    Goal,
-    Literal,
-    Rejected,
-    defined,
-    goal_of,
-    goals_of,
-    positive,
-    replaced,
-    require,
-)
+from verify.kernel.rules.goals import Goal, Literal, defined, goal_of, goals_of, positive, replaced
 from verify.kernel.terms.building import ZERO
 from verify.kernel.terms.derivatives import formal_derivative
-from verify.kernel.terms.domains import REALS, Interval
+from verify.kernel.terms.domains import REALS, Box, Interval
 from verify.kernel.terms.records import (
     may_break,
 )

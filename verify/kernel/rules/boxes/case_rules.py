@@ -6,21 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from verify.kernel.algebra.questions import is_zero
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.rules.boxes.numeric_rules import end_of, require_constant, require_constant_ends, with_end
-from verify.kernel.rules.goals import (
-    Box,
-    Goal,
-    Literal,
-    Rejected,
-    clauses_of,
-    defined,
-    goal_of,
-    goals_of,
-    replaced,
-    require,
-)
+from verify.kernel.rules.goals import Goal, Literal, clauses_of, defined, goal_of, goals_of, replaced
 from verify.kernel.terms.building import ONE, ZERO, Eq
-from verify.kernel.terms.domains import Interval
+from verify.kernel.terms.domains import Box, Interval
 from verify.kernel.terms.records import (
     Floor,
     Pieces,

@@ -13,8 +13,9 @@ from verify.kernel.germs.expansions import expand
 from verify.kernel.germs.germs import Germs
 from verify.kernel.numbers.ranges import Cell, Range, Ranges, hull, range_of
 from verify.kernel.numbers.working_precision import precision
+from verify.kernel.rejection import require
 from verify.kernel.rules.boxes.cells import gradient, halves, holds_on, is_convex
-from verify.kernel.rules.goals import Goal, require
+from verify.kernel.rules.goals import Goal
 from verify.kernel.terms.domains import Interval
 from verify.kernel.terms.rationals import to_fmpq
 from verify.kernel.terms.rewriting import substitute

@@ -6,7 +6,8 @@ from typing import Any
 
 from verify.kernel.algebra.forms import Form, atom_expr
 from verify.kernel.algebra.polynomials import Polynomial
-from verify.kernel.rules.goals import Assertion, assertion_of, require
+from verify.kernel.rejection import require
+from verify.kernel.rules.goals import Assertion, assertion_of
 from verify.kernel.rules.linear.branch import Branch
 from verify.kernel.rules.linear.rows import Derivations, contradicts
 from verify.kernel.rules.statements import alternatives, asserted, sides_of

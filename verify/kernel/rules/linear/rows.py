@@ -9,7 +9,7 @@ from typing import Any
 from verify.kernel.algebra.forms import UNITY, Form
 from verify.kernel.algebra.normal import Normalizer
 from verify.kernel.numbers.spans import NONNEGATIVE, NONPOSITIVE, SIGNS_OF, Signs
-from verify.kernel.rules.goals import Rejected, require
+from verify.kernel.rejection import Rejected, require
 from verify.kernel.terms.rationals import from_fmpq
 from verify.kernel.terms.tree import Expr, Statement
 
