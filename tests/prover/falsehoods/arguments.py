@@ -228,6 +228,7 @@ def substitution(draw, holds):
             (Eq(old, a * integral(f(a * t), t, error, 1)), a * t),
             (Eq(old, (1 if holds else -1) * integral(f(a - t), t, 0, a)), a - t),
             (Eq(old, integral(f(a - t), t, 0, a + error)), a - t),
+            (Eq(old, integral(f(t) - error, t, 0, a) + error), t),
             (Eq(old, integral(f(a * t) * (a if holds else 1), t, 0, 1)), a * t),
             (Eq(integral(1, t, 0, 1 + error), ones), t + error * floor(t) if not holds else t),
             (Eq(integral(1, t, 0, 1 + error), ones), t + error * sign(t) if not holds else t),

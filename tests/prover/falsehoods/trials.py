@@ -8,15 +8,19 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from tests.prover.falsehoods import arguments, binders, formulas, papers
-from tests.prover.falsehoods.drawing import Case, disguised
+from tests.prover.falsehoods.drawing import HALF, Case, disguised
 from tests.prover.forging import proves
 from verify import InputError, Verdict, because
+from verify.certificates.writing import Step, certificate_of
 from verify.claims import checks
 from verify.claims.hunting import Effort
 from verify.claims.results import Evidence
 from verify.claims.runner import EntryOutcome, settle
 from verify.claims.sampling import Sampler
+from verify.formula import number
 from verify.kernel.rejection import Rejected
+from verify.kernel.rules.refutation_rules import at, false_exactly, false_in_balls, false_in_intervals
+from verify.kernel.theorem import check
 from verify.prover import decide, decide_or_deduce
 from verify.prover.deduction import search
 
@@ -95,7 +99,9 @@ def blindfold():
 
 def _verdict_on_case(case, draw):
     statement, domains, way = case.statement, case.domains, draw.random()
-    if way < 0.05:
+    if case.holds is not False and _has_a_forged_witness(case, draw):
+        return Verdict.REFUTED
+    if way < 0.05 and not (case.argument and case.argument.citations):  # a claim cites only claims
         return _verdict_on_claim(papers.as_claim(case))
     if case.argument is not None or way < 0.2:
         return (case.argument or because(statement)).decide(domains, seconds=2 * _SECONDS).verdict
@@ -111,6 +117,20 @@ def _by_the_proof_of_its_twin(case):
         if outcome.verdict is Verdict.PROVED and proves(outcome.step, case.statement, case.domains):
             return Verdict.PROVED
     return Verdict.UNDECIDED
+
+
+def _has_a_forged_witness(case, draw):
+    """The kernel is told that the statement fails at or near an end of its domains."""
+    point = {}
+    for name, span in case.domains.items():
+        end = draw.choice([end for end in (span.lower, span.upper) if end is not None] or [number(0)])
+        point[name] = end + draw.choice([0, 0, 0, 1, -1, HALF])
+    last = Step(*draw.choice([(false_in_balls, {"bits": 64}), (false_exactly, {}), (false_in_intervals, {"count": 4})]))
+    with suppress(Rejected):
+        return check(
+            certificate_of(case.statement, case.domains, Step(at, {"values": point}, [last]), refutes=True)
+        ).refutes
+    return False
 
 
 def _verdict_on_claim(claim):
