@@ -18,11 +18,14 @@ from tests.prover.test_version_1 import STORED
 from verify import InputError, Verdict, because, by_antiderivative, by_cases, integers, integral, summation, symbols
 from verify.certificates.writing import certificate_of, sealed
 from verify.claims.certifying import refutation, together
-from verify.formula import number, parse_domain, parse_statement, postorder
+from verify.formula import Max, Min, Ne, floor, number, parse_domain, parse_statement, positive, postorder
 from verify.kernel.rules.arguments.argument_rule import INFERENCES
+from verify.kernel.rules.goals import Assertion
 from verify.kernel.rules.steps import RULES
 from verify.kernel.terms.sorts import SIGNATURES
 from verify.prover import decide, decide_or_deduce
+from verify.prover.boxes.decision import by_expansion
+from verify.prover.findings import Finding, checked
 from verify.replaying.single import replayed
 from verify.replaying.version_1 import migrated
 
@@ -37,6 +40,8 @@ _WRITTEN = [
     ("2^n >= n + 1", "n in 0..oo"),
     ("sin(x) + cos(x) < 3/2", "x in R"),
     ("x log(x) >= x - 1", "x in (0, oo)"),
+    ("floor(x)^2 <= x^2", "x in [0, 3]"),
+    ("sqrt(x) + sqrt(1 - x) >= 1", "x in [0, 1]"),
     ("max(x, y) >= (x + y)/2", "x in [-1, 1], y in [0, 3]"),
 ]
 _JUNK = [None, True, -1, 10**9, "", "x", "#0", "1/0", "#9", "\x1b[2J", [], {}, [[]], {"x": 0}, "1.5"]
@@ -54,6 +59,11 @@ def originals():
     area = integral(2 * t, t, 0, 1)
     outcomes += [because(area > 1, by_antiderivative(area, t**2)).decide({})]
     outcomes += [decide(summation(t, t, 1, n) <= 6, {"n": integers(0, 3)}), *map(replayed, map(migrated, STORED))]
+    square = parse_statement("(t + sqrt(2))^2/t = t + 2 sqrt(2) + 2/t")
+    expansion = by_expansion(Assertion(square, (("t", positive()),)), 5)
+    outcomes += [checked(square, {"t": positive()}, Finding(expansion))]
+    for statement in (Ne(2 * n + 4 * floor(t), 1), Max(t, n) + Min(t, n) <= t + n, abs(t + n) <= abs(t) + abs(n)):
+        outcomes += [because(statement).decide({"n": "Z", "t": "R"})]
     wanted = Counter()
     for seed in range(400):
         for holds in (True, False) if seed < 60 else (True,):

@@ -70,3 +70,14 @@ def test_a_formula_that_doubles_with_each_step_is_not_written_out():
     outcome = decide_or_deduce(sqrt(iterate(lambda u: u + u, -1, 60)) >= 0, {}, 5)
     assert outcome.verdict is Verdict.REFUTED and len(outcome.reason) < 200
     assert str(doubled) == _subject(decide_or_deduce(doubled >= 0, UNIT, 5))["statement"] == "(too long to print)"
+
+
+@pytest.mark.parametrize("depth", [800, 100_000])
+def test_a_file_that_is_nested_deeply_gets_an_answer(depth, tmp_path, verify_command):
+    deep = "[" * depth + "]" * depth
+    claim = f'{{"id": "a/b", "verdict": "proved", "uses": [], "certificate": {deep}}}'
+    (tmp_path / "proof.json").write_text(f'{{"format": "verify-proof", "version": 2, "steps": {deep}}}')
+    (tmp_path / "results.json").write_text(f'{{"format": "verify-results", "version": 1, "claims": [{claim}]}}')
+    for path in ("proof.json", "."):
+        finished = verify_command("replay", path)
+        assert finished.code in (1, 2) and re.search("damaged|rejected", finished.out + finished.err)

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import pickle
 import pkgutil
 import threading
 from collections.abc import Iterator
@@ -23,6 +24,14 @@ atexit.register(_worker.stop)
 def require_time_limit(seconds: float) -> None:
     if not (isinstance(seconds, int | float) and 0 < seconds <= _LONGEST_SECONDS):
         raise InputError(f"the time limit is {seconds}; give more than 0 and at most {_LONGEST_SECONDS:,} seconds")
+
+
+def require_portable(document: object, source: object) -> None:
+    """Refuse what could not be sent to a worker."""
+    try:
+        pickle.dumps(document)
+    except RecursionError:
+        raise InputError(f"{source} is damaged: it is nested too deeply") from None
 
 
 def within(seconds: float, job: str, *arguments: Any) -> Outcome:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify.certificates.isolation import require_time_limit, within
+from verify.certificates.isolation import require_portable, require_time_limit, within
 from verify.files import PathLike, as_path, read_json, require_format
 from verify.kernel.certificate import FORMAT, VERSION
 
@@ -34,6 +34,7 @@ def replay(
         return replayed_report(path, timeout, progress)
     document = dict(certificate) if isinstance(certificate, Mapping) else read_json(certificate)
     require_format(document, FORMAT, VERSION, source=path or "the certificate")
+    require_portable(document, path or "the certificate")
     if "claim" in document:
         return within(timeout, "verify.replaying.linking:replayed_claim", path, document)
     return within(timeout, "verify.replaying.single:replayed", document)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.certificates.display import Display
+from verify.certificates.isolation import require_portable
 from verify.certificates.layout import ID, RESULTS_FORMAT, RESULTS_VERSION, path_of
 from verify.errors import InputError, NotReached
 from verify.files import read_json, read_versioned
@@ -84,6 +85,7 @@ def _records(folder: Path) -> Records:
     if not (folder / "results.json").is_file():
         raise InputError(f"{folder} has no results.json; give the folder that `verify run` wrote, or one certificate")
     rows = read_versioned(folder / "results.json", RESULTS_FORMAT, RESULTS_VERSION).get("claims")
+    require_portable(rows, folder / "results.json")
     records: dict[str, Mapping[str, Any]] = {}
     for row in rows if isinstance(rows, list) else [{}]:
         match row:

@@ -153,6 +153,7 @@ def _plausible_law(draw):
             Implies(relation(compare, x, y), relation(compare, *draw.sample([f(x), f(y)], 2))),
             Implies(relation(compare, f(x), f(y)), relation(compare, x, y)),
             Implies(relation(compare, x, y), relation(compare, x**p, y**p)),
+            Eq((f(x) + sqrt(2)) * (f(x) - sqrt(2)) / x**p, f(x) ** 2 / x**q - draw.choice([2, 2, 4]) / x**p),
             Eq((x**p) ** q, x ** (p * q)),
             Eq(x**p * x**q, x ** (p + q)),
             Eq((x * y) ** p, x**p * y**p),

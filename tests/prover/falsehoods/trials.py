@@ -19,10 +19,14 @@ from verify.claims.runner import EntryOutcome, settle
 from verify.claims.sampling import Sampler
 from verify.formula import number
 from verify.kernel.rejection import Rejected
+from verify.kernel.rules.goals import Assertion
 from verify.kernel.rules.refutation_rules import at, false_exactly, false_in_balls, false_in_intervals
+from verify.kernel.terms.rewriting import bare
 from verify.kernel.theorem import check
 from verify.prover import decide, decide_or_deduce
+from verify.prover.boxes.decision import by_expansion
 from verify.prover.deduction import search
+from verify.prover.findings import Finding, checked
 
 # How often each is drawn.
 KINDS = {
@@ -101,6 +105,8 @@ def _verdict_on_case(case, draw):
     statement, domains, way = case.statement, case.domains, draw.random()
     if case.holds is not False and _has_a_forged_witness(case, draw):
         return Verdict.REFUTED
+    if not case.holds and statement.op == "eq" and _multiplies_out(case):
+        return Verdict.PROVED
     if way < 0.05 and not (case.argument and case.argument.citations):  # a claim cites only claims
         return _verdict_on_claim(papers.as_claim(case))
     if case.argument is not None or way < 0.2:
@@ -119,6 +125,12 @@ def _by_the_proof_of_its_twin(case):
     return Verdict.UNDECIDED
 
 
+def _multiplies_out(case):
+    """The search keeps this rule for large equations."""
+    step = by_expansion(Assertion(bare(case.statement), tuple(case.domains.items())), _SECONDS)
+    return checked(case.statement, case.domains, Finding(step)).verdict is Verdict.PROVED
+
+
 def _has_a_forged_witness(case, draw):
     """The kernel is told that the statement fails at or near an end of its domains."""
     point = {}
@@ -135,11 +147,11 @@ def _has_a_forged_witness(case, draw):
 
 def _verdict_on_claim(claim):
     """As a run gives it, after the other claims of its paper."""
-    checked = {}
+    outcomes = {}
     for entry in claim.paper.entries.values():
         try:
             evidence = checks.check(entry, Effort(examples=0))
         except InputError:
             evidence = Evidence(Verdict.ERROR)
-        checked[entry] = EntryOutcome(evidence, (), 0)
-    return settle(claim, checked, {}).verdict
+        outcomes[entry] = EntryOutcome(evidence, (), 0)
+    return settle(claim, outcomes, {}).verdict
