@@ -2,7 +2,9 @@
 
     python -m tests.kernel.mutation [COUNT] [--seed N] [--seconds S] [--again FILE] [PATH...]
 
-It needs `fork`. A mutant meets only the tests that reach its line, the quickest first, for so many CPU seconds.
+It needs `fork`, and the package coverage.
+A mutant meets only the tests that reach its line, the quickest first, for so many CPU seconds, so
+give survivors more time with --again. One that timed out may loop, or may have met a slow test.
 """
 
 import argparse
@@ -246,8 +248,7 @@ class Campaign:
                 pytest.exit(f"{path} cannot be traced; is coverage installed?")
             self._cost |= record["cost"]
             for file, line, names in record["lines"]:
-                for place in (file, (file, line)):
-                    self._reach[place].update(items[int(name)].nodeid for name in names if name)
+                self._reach[file, line].update(items[int(name)].nodeid for name in names if name)
             for module in record["imports"]:
                 with suppress(ImportError):
                     importlib.import_module(module)
@@ -276,17 +277,17 @@ class Campaign:
         record = {"cost": cost, "lines": lines, "imports": sorted(sys.modules.keys() - before)}
         self._session.config.cache.set(key, record)
 
-    def _quickest(self, place):
+    def _quickest(self, names):
         """A test that has just killed a neighbour counts as quicker than it is."""
-        names = self._reach[place] & self._cost.keys()
+        names = names & self._cost.keys()  # less those that fail anyway
         return sorted(names, key=lambda name: (self._cost[name] / (100 if name in self._killers else 1), name))
 
     def _try(self, mutant):
         source, path = self._sources[mutant.path], str(mutant.path)
         module = source.mutated(mutant)
         if (swapped := swaps(source.code, module)) is None:
-            return in_child(self._import_afresh, module, self._quickest(path) or sorted(self._cost, key=self._cost.get))
-        return in_child(self._swap_in, swapped, self._quickest((path, mutant.old.lineno)))
+            return in_child(self._import_afresh, module, self._quickest(self._cost.keys()))
+        return in_child(self._swap_in, swapped, self._quickest(self._reach[path, mutant.old.lineno]))
 
     def _swap_in(self, swapped, names):
         for old, new in swapped.items():
