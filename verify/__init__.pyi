@@ -66,6 +66,7 @@ from .formula import enclosed as enclosed
 from .formula import erf as erf
 from .formula import exp as exp
 from .formula import floor as floor
+from .formula import from_float as from_float
 from .formula import from_sympy as from_sympy
 from .formula import gamma as gamma
 from .formula import integers as integers

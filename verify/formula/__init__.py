@@ -26,6 +26,7 @@ from verify.formula.functions import (
     Rational,
     define,
     enclosed,
+    from_float,
     named,
     number,
     read_decimal,

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from itertools import count
 
 from verify.errors import InputError
-from verify.kernel.terms.building import oo
+from verify.kernel.terms.building import E, oo, pi
 from verify.kernel.terms.rewriting import bind
-from verify.kernel.terms.tree import Expr, ExprLike, as_expr, variable
+from verify.kernel.terms.tree import Expr, ExprLike, as_expr, postorder, variable
 
 _placeholders = count()
+_STEADY = "variable add sub mul div neg exp log sqrt cbrt abs min max sign atan asin acos erf".split()  # noqa: SIM905
+_STEADY += ["sinh", "cosh", "tanh", "asinh", "acosh", "atanh"]
 
 
 def iterate(step: Callable[[Expr], Expr], start: ExprLike, times: ExprLike) -> Expr:
@@ -37,6 +39,32 @@ def integral(integrand: ExprLike, over: Expr | str, lower: ExprLike, upper: Expr
 def limit(term: ExprLike, index: Expr | str) -> Expr:
     """The limit of a sequence, as the whole number ``index`` grows."""
     return _bound("limit", index, term)
+
+
+def real_limit(term: Expr, name: str) -> Expr:
+    """The limit as a real variable grows. It is that of the sequence if the term is monotone in the end, as is any
+    formula in powers, exponentials and logarithms. sin(pi*x) has no limit, though it is 0 at each whole number."""
+    for part in postorder(term):
+        if name not in part.variables or part.op in _STEADY:
+            continue
+        is_fixed_power = part.op == "pow" and name not in part.args[1].variables
+        if not (is_fixed_power or (part.op in ("pow", "gamma") and _ends_positive(part.args[0], name))):
+            raise InputError(
+                f"limits are taken along the whole numbers, and for a real {name} this one may differ; "
+                f"if {name} is whole, write limit(term, {name}, oo)"
+            )
+    return limit(term, name)
+
+
+def _ends_positive(term: Expr, name: str) -> bool:
+    """True only if it is positive for all large values of the variable."""
+    if term.op in ("add", "sub") and term.args[0].op == "number" and term.args[1].op == "div":
+        top, bottom = term.args[1].args
+        if name not in top.variables and bottom is variable(name):
+            return bool(term.args[0].payload > 0)
+    if term.op in ("add", "mul", "div"):
+        return all(_ends_positive(part, name) for part in term.args)
+    return term in (variable(name), E, pi) or (term.op == "number" and term.payload > 0)
 
 
 def _bound(op: str, symbol: Expr | str, *parts: ExprLike) -> Expr:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from verify.errors import InputError
 from verify.formula.parser import Parser, within_limits
 from verify.formula.text import SUM
-from verify.formula.vocabulary import FUNCTIONS, INFINITIES
+from verify.formula.vocabulary import is_reserved
 from verify.kernel.terms.building import E, oo
 from verify.kernel.terms.domains import Interval
 from verify.kernel.terms.tree import Expr, ExprLike, as_expr, postorder
@@ -60,7 +60,7 @@ def parse_interval(text: str) -> Interval:
     >>> parse_interval("[0, π/2)"), parse_interval("1..12"), parse_interval("integers (0, oo)")
     ([0, pi/2), integers [1, 12], integers [1, oo))
     """
-    parser = Parser(text)
+    parser = Parser(text, of_domains=True)
     interval = _interval(parser)
     parser.expect("end")
     return interval
@@ -74,7 +74,7 @@ def parse_domain(text: str) -> dict[str, Interval]:
     >>> parse_domain("0 < t <= pi")
     {'t': (0, pi]}
     """
-    parser = Parser(text)
+    parser = Parser(text, of_domains=True)
     pairs: list[tuple[str, Interval]] = []
     while not pairs or parser.accept(",", "and"):
         pairs += _memberships(parser) if parser.peek(1).kind in ("in", ",") else _inequalities(parser)
@@ -105,7 +105,7 @@ def _without_repeats(pairs: list[tuple[str, Interval]]) -> dict[str, Interval]:
     for name, interval in pairs:
         if not isinstance(name, str):
             raise InputError(f"{name!r} is not the name of a variable; give it as text")
-        if name in ("pi", "E", "True", "False", *INFINITIES) or name in FUNCTIONS:
+        if is_reserved(name):
             raise InputError(f"{name} is a constant or a function; give the variable another name")
         if domains.setdefault(name, interval) != interval:
             raise InputError(f"{name} has two domains, {domains[name]} and {interval}; give one interval")
@@ -195,10 +195,4 @@ def _whole_end(parser: Parser) -> Expr:
 
 
 def _typed_end(parser: Parser) -> Expr:
-    signed = parser.next.kind in ("+", "-")
-    if parser.peek(signed).text in INFINITIES:
-        negative = parser.take().kind == "-"
-        if signed:
-            parser.take()
-        return -oo if negative else oo
-    return within_limits(parser.formula(SUM))
+    return within_limits(parser.end(SUM))

@@ -6,8 +6,10 @@
 0 <= x - sin(pi*x)/pi and x - sin(pi*x)/pi <= x^2
 """
 
+import numbers
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce, wraps
 from secrets import token_hex
@@ -56,6 +58,23 @@ def Rational(numerator: ExprLike | str, denominator: ExprLike | str = 1) -> Expr
     if not bottom:
         raise InputError(f"the fraction {top}/0 is undefined")
     return number(top / bottom)
+
+
+def from_float(value: Any) -> Expr:
+    """The exact binary value of a computed float, NumPy float, or mpmath or SymPy float.
+
+    >>> from_float(0.1)
+    3602879701896397/36028797018963968
+    """
+    if hasattr(value, "_mpf_") and not callable(value):  # mpmath's pi is callable, and has no fixed value
+        negative, mantissa, exponent, bits = value._mpf_
+        if mantissa or not exponent:
+            NUMBER_DIGITS.check(max(bits + max(exponent, 0), -exponent) * 30_103 // 100_000)
+            return number((-1) ** negative * int(mantissa) * Fraction(2) ** int(exponent))
+    elif isinstance(value, numbers.Real) and hasattr(value, "as_integer_ratio") and not isinstance(value, bool):
+        with suppress(OverflowError, ValueError):
+            return number(Fraction(*value.as_integer_ratio()))
+    raise InputError(f"from_float takes one finite float, NumPy float or mpf, not {value!r}")
 
 
 def symbols(names: str) -> tuple[Expr, ...]:

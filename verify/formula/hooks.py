@@ -36,6 +36,8 @@ def _foreign(value: object) -> Expr | None:
         from verify.formula.symbolic import from_sympy
 
         return as_expr(from_sympy(value))
+    if isinstance(value, numbers.Real) and value == value and abs(value) != math.inf:
+        raise InputError(f"{value!r} is not an exact number; from_float(x) takes a computed float at its binary value")
     return None
 
 

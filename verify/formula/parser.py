@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NoReturn, TypeVar
 
 from verify.errors import InputError
+from verify.formula.binders import integral, iterate, limit, real_limit, summation
 from verify.formula.functions import Piecewise, read_decimal
 from verify.formula.text import (
     CHOICE,
@@ -22,17 +23,20 @@ from verify.formula.text import (
     SIGN,
     SUM,
 )
-from verify.formula.tokens import GREEK, Token, error_at, tokenize
+from verify.formula.tokens import FACTOR_NAME, GREEK, Token, error_at, is_latex, tokenize
 from verify.formula.vocabulary import (
+    BINDER_FORMS,
     CONNECTIVE_FUNCTIONS,
     CONSTANTS,
     FUNCTIONS,
     INFINITIES,
     RELATION_FUNCTIONS,
     SPECIAL_FUNCTIONS,
+    is_reserved,
 )
 from verify.kernel.terms.building import And, oo, where
 from verify.kernel.terms.rationals import rational_value
+from verify.kernel.terms.rewriting import substitute
 from verify.kernel.terms.tree import Expr, Node, Statement, apply, connect, fold, number, relation, variable
 from verify.limits import FORMULA_DEPTH, FORMULA_NESTING, FORMULA_SIZE
 
@@ -53,7 +57,6 @@ _LEVELS = {
     "^": POWER,
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_FACTOR_NAME = re.compile(r"[a-eijkm-z][0-9_]*|l")  # x(1 - x) is a product, but f(x) and phi(x) are calls
 
 
 def parse(text: str, variables: Collection[str] | None = None) -> Expr:
@@ -86,15 +89,35 @@ def within_limits(root: N) -> N:
     return root
 
 
+def _translated(latex: str, variables: Collection[str] | None, of_domains: bool) -> str:
+    from verify.formula.latex_domains import domain_text
+    from verify.formula.latex_reader import LatexReader
+
+    return domain_text(latex) if of_domains else LatexReader(latex, variables).read()
+
+
 class Parser:
-    def __init__(self, text: str, variables: Collection[str] | None = None) -> None:
-        self.text, self._tokens = tokenize(text)
+    def __init__(self, text: str, variables: Collection[str] | None = None, *, of_domains: bool = False) -> None:
+        self._is_latex = is_latex(text)
+        self.text, self._tokens = tokenize(_translated(text, variables, of_domains) if self._is_latex else text)
+        self._open_ended: list[Token] = []  # the letters of LaTeX's sums and limits, which show no end
         self._variables = variables
+        self._bound: list[str] = []  # the letters of the binders around the place being read
         self._position = self._nesting = 0
         self._in_bars = self._joins_factors = False
-        self._whole_names: list[tuple[Token, tuple[str, ...]]] = []  # known names that could also be several
+        # Known names that could also be several, and the free variables among those.
+        self._whole_names: list[tuple[Token, tuple[str, ...], set[str]]] = []
         if self.next.kind == "end":
             raise InputError("the formula is empty")
+        calls = (token.text for token, following in pairwise(self._tokens) if self._is_special(token, following))
+        if "factorial" in calls or any(token.kind == "!" for token in self._tokens):
+            for token in self._tokens:
+                if token.kind == "!=" and not token.after_space:
+                    self.fail("a!=b could be `a! = b` or `a != b`; add a space", token)
+
+    @property
+    def _declared(self) -> tuple[str, ...]:
+        return (*(self._variables or ()), *self._bound)
 
     @property
     def next(self) -> Token:
@@ -122,6 +145,9 @@ class Parser:
             self.fail("unexpected ','; decimals are written with a point")
         if self.next.kind != "end":
             self.fail(f"unexpected {self.next.text!r}")
+        for letter in self._open_ended:
+            if letter.text in result.variables:
+                self.fail(f"{letter.text} is also used outside this sum or limit; bracket the term, or rename", letter)
         return within_limits(result)
 
     def formula(self, level: int) -> Expr:
@@ -131,6 +157,16 @@ class Parser:
     def statement(self, level: int) -> Statement:
         start = self.next
         return self._as_statement(self._climb(level), start)
+
+    def end(self, level: int) -> Expr:
+        """An end of an interval, a sum or an integral, which may be infinite."""
+        signed = self.next.kind in ("+", "-")
+        if self.peek(signed).text not in INFINITIES:
+            return self.formula(level)
+        negative = self.take().kind == "-"
+        if signed:
+            self.take()
+        return -oo if negative else oo
 
     def _as_formula(self, node: Node, at: Token) -> Expr:
         if not isinstance(node, Expr):
@@ -146,6 +182,10 @@ class Parser:
         self._nesting = FORMULA_NESTING.check(self._nesting + 1)
         start = self.next
         left = self._operand()
+        if self.accept("!"):
+            if self.next.kind == "!":
+                self.fail("n!! could be the double factorial, which is not supported, or (n!)!")
+            left = SPECIAL_FUNCTIONS["factorial"](self._as_formula(left, start))
         while (operator := self._operator(left)) and _LEVELS[operator] >= level:
             if operator != "beside":
                 self.take()
@@ -164,11 +204,13 @@ class Parser:
 
     def _function_follows(self, ahead: int = 0) -> bool:
         token = self.peek(ahead)
-        return token.text.lower() in FUNCTIONS or self._is_special(token, self.peek(ahead + 1))
+        is_binder = token.text.lower() in BINDER_FORMS and token.text not in self._declared
+        is_call = self._is_special(token, self.peek(ahead + 1)) or (is_binder and self.peek(ahead + 1).kind == "(")
+        return token.text.lower() in FUNCTIONS or is_call
 
     def _is_special(self, token: Token, following: Token) -> bool:
         """A small Greek letter is never one: γ(x) is not Γ(x)."""
-        is_free = token.text not in (self._variables or ()) and self.text[token.start : token.start + 1] not in GREEK
+        is_free = token.text not in self._declared and self.text[token.start : token.start + 1] not in GREEK
         return token.text.lower() in SPECIAL_FUNCTIONS and is_free and following.kind in _CLOSERS
 
     def _combine(self, operator: str, left: Node, start: Token) -> Node:
@@ -195,6 +237,8 @@ class Parser:
     def _power(self, base: Expr) -> Expr:
         bracketed = self.next.kind in _CLOSERS
         exponent = self.formula(SIGN)
+        if self.peek(-1).kind == "!":
+            self.fail("a^b! could be (a^b)! or a^(b!); add brackets", self.peek(-1))
         ends_there = base.variables and not exponent.variables and self._function_follows()  # x^2sin(x)
         if not (bracketed or ends_there or self.next.after_space) and self.next.kind == "name":
             self.fail("a^bc could be (a^b)*c or a^(b*c); add brackets or a *")
@@ -231,7 +275,7 @@ class Parser:
     def _number(self, token: Token) -> Expr:
         if notation := re.fullmatch(r"(.*)([eE])([+-]?)([0-9]+)", token.text):
             digits, letter, sign, exponent = notation.groups()
-            if letter in (self._variables or ()) or (sign == "+" and len(exponent) == 1):
+            if letter in self._declared or (sign == "+" and len(exponent) == 1):
                 other = f"{digits}*{letter} {sign or '*'} {exponent}"
                 self.fail(f"{token.text} could be {digits}*10^({sign}{exponent}) or {other}; write one of them", token)
         return number(read_decimal(token.text))
@@ -247,14 +291,19 @@ class Parser:
 
     def _name(self, token: Token) -> Node:
         name = token.text
-        if name in (self._variables or ()):
+        if self._bound and name not in self._bound:
+            self._require_no_bound_letter(token)
+        if name in self._declared:
             return variable(name)
+        if name.lower() in (*BINDER_FORMS, "product") and self.next.kind == "(":
+            return self._binder(token)
         if name in CONSTANTS or name.lower() in FUNCTIONS:
-            self._whole_names += [(token, names) for names in self._readings(token) if len(names) > 1]
+            ways = (names for names in self._readings(token) if len(names) > 1)
+            self._whole_names += [(token, names, {*names} - {"pi", *FUNCTIONS, *self._bound}) for names in ways]
         if name in CONSTANTS:
             return CONSTANTS[name]
         if name in INFINITIES:
-            self.fail(f"{oo} is not a real number; it can only be the open end of an interval", token)
+            self.fail(f"{oo} is not a real number; it can only be an end of an interval, a sum or an integral", token)
         if name == "Piecewise":
             return self._piecewise()
         if name in RELATION_FUNCTIONS or name in CONNECTIVE_FUNCTIONS:
@@ -265,9 +314,9 @@ class Parser:
             return self._call(token, SPECIAL_FUNCTIONS[name.lower()])
         if self._split_name(token):
             return self._operand()
-        if self.next.kind == "(" and not (self._variables is None and _FACTOR_NAME.fullmatch(name)):
+        if self.next.kind == "(" and not (self._variables is None and FACTOR_NAME.fullmatch(name)):
             typed = self.text[token.start] if self.text[token.start] in GREEK else name
-            names = sorted(known for known in FUNCTIONS | SPECIAL_FUNCTIONS if known.isascii())
+            names = sorted(known for known in (*FUNCTIONS, *SPECIAL_FUNCTIONS, *BINDER_FORMS) if known.isascii())
             nearest = difflib.get_close_matches(name.lower(), names, n=1)
             hint = f"did you mean {nearest[0]}?" if nearest else f"the functions are {', '.join(names)}"
             self.fail(f"unknown function {typed}; {hint}", token)
@@ -276,11 +325,76 @@ class Parser:
             self.fail(f"the variable {name} has no domain" + (f"; the variables here are {known}" * bool(known)), token)
         return variable(name)
 
+    def _binder(self, token: Token) -> Expr:
+        kind = token.text.lower()
+        if kind == "product":
+            self.fail(
+                "product(term, k, a, b) is not supported; for positive terms write exp(sum(log(term), k, a, b))", token
+            )
+        usage = f"write {BINDER_FORMS[kind]}"
+        self.expect("(")
+        letter = self._letter_ahead() or self.fail(usage, token)
+        if is_reserved(letter.text):
+            self.fail(f"{letter.text} is a constant or a function; choose another letter", letter)
+        outer, self._in_bars = self._in_bars, False
+        self._bound.append(letter.text)
+        body = within_limits(self.formula(CHOICE))
+        self._bound.pop()
+        self.expect(",")
+        self.expect("name")
+        ends = []
+        while self.accept(","):
+            ends.append(self.end(CHOICE))
+        self.expect(")")
+        self._in_bars = outer
+        if self._is_latex and kind != "integral":
+            self._open_ended.append(letter)
+        match kind, ends:
+            case "sum", [first, last] if first is not oo and last is not -oo:
+                return summation(body, letter.text, first, last)
+            case "integral", [lower, upper]:
+                return integral(body, letter.text, lower, upper)
+            case "iterate", [start, times]:
+                return iterate(lambda y: substitute(body, {letter.text: y}), start, times)
+            case "limit", [end] if end is oo:
+                is_real = self._is_latex and letter.text.lower() not in ("i", "j", "k", "l", "m", "n")
+                return (real_limit if is_real else limit)(body, letter.text)
+        self.fail(
+            usage + {"limit": "; only limits at oo are supported", "sum": ", from a up to b"}.get(kind, ""), token
+        )
+
+    def _letter_ahead(self) -> Token | None:
+        """A binder's second argument, which has to be known before its first is read."""
+        depth = 0
+        for place in range(self._position, len(self._tokens) - 2):
+            kind = self._tokens[place].kind
+            depth += (kind in _CLOSERS) - (kind in _CLOSERS.values())
+            if depth < 0:
+                break
+            if kind == "," and not depth:
+                letter, following = self._tokens[place + 1 : place + 3]
+                return letter if (letter.kind, following.kind) == ("name", ",") else None
+        return None
+
+    def _require_no_bound_letter(self, token: Token) -> None:
+        """Read as one variable, a_k or kx would stay the same as k runs."""
+        name = token.text
+        indices = name.split("_")[1:]
+        subscripts = {*indices, *"".join(index for index in indices if index not in ("max", "min", *GREEK.values()))}
+        for letter in self._bound:
+            if letter in subscripts:
+                self.fail(f"{name} would not change with {letter}: sequences are not supported", token)
+            rest = name.removeprefix(letter) if name.startswith(letter) else name.removesuffix(letter)
+            is_product = rest != name and rest.isalpha() and (len(rest) == 1 or is_reserved(rest))
+            is_word = name.lower() in FUNCTIONS or name in (*CONSTANTS, *INFINITIES, *GREEK.values())
+            if self._variables is None and is_product and not is_word:
+                self.fail(f"{name} could be one variable or hold the letter {letter}; add a * or rename", token)
+
     def _readings(self, token: Token) -> list[tuple[str, ...]]:
         """The ways to read a name such as xy, pix or sinx as known names side by side."""
-        if not self._variables or len(token.text) > 12:
+        if self._is_latex or self._variables is None or not self._declared or len(token.text) > 12:
             return []
-        known = dict.fromkeys([*self._variables, "pi", *FUNCTIONS])
+        known = dict.fromkeys([*self._declared, "pi", *FUNCTIONS])
 
         def cut(text: str) -> list[tuple[str, ...]]:
             starts = (name for name in known if text.startswith(name))
@@ -309,8 +423,8 @@ class Parser:
 
     def require_one_reading(self, statement: Statement) -> None:
         """With a variable a, asin(x) is the arcsine, unless a has no other use or the text also has bsin(x)."""
-        for token, names in self._whole_names:
-            if self._joins_factors or not statement.variables.issuperset(set(names) - {"pi", *FUNCTIONS}):
+        for token, names, free in self._whole_names:
+            if self._joins_factors or not statement.variables.issuperset(free):
                 self._ask(token, (token.text,), names)
 
     def _function(self, token: Token) -> Expr:

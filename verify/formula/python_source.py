@@ -46,7 +46,7 @@ def is_ours(frame: FrameType, packages: str | tuple[str, ...] = "verify.") -> bo
 def typed_decimal(value: float, frame: FrameType) -> Fraction:
     """The short decimal that was typed for a float. One that Python has rounded on the way is refused."""
     decimal = Decimal(repr(float(value)))
-    advice = 'write the exact value, such as Rational(1, 3) or Rational("1e-20")'
+    advice = 'write the exact value, such as Rational(1, 3) or Rational("1e-20"), or from_float(x) for x as it is'
     if len(decimal.normalize().as_tuple().digits) > _SHORT_DECIMAL_DIGITS:
         raise InputError(f"{decimal} is a rounded float; {advice}")
     while frame.f_back is not None and is_ours(frame, ("verify.formula", "verify.kernel.terms")):

@@ -9,13 +9,14 @@ from typing import Any
 import sympy
 
 from verify.errors import InputError
+from verify.formula.binders import integral, limit, real_limit, summation
 from verify.formula.functions import Piecewise
 from verify.formula.libraries import counterpart
 from verify.formula.text import shown_args
-from verify.formula.vocabulary import FUNCTIONS
-from verify.kernel.terms.building import FALSE, TRUE, E, oo, pi
+from verify.formula.vocabulary import FUNCTIONS, SPECIAL_FUNCTIONS
+from verify.kernel.terms.building import FALSE, TRUE, E, oo, pi, where
 from verify.kernel.terms.records import OPERATIONS, is_call, record_of
-from verify.kernel.terms.rewriting import opened, plain
+from verify.kernel.terms.rewriting import fresh_name, opened, plain
 from verify.kernel.terms.sorts import CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import Node, apply, as_expr, connect, fold, number, relation, variable
 
@@ -80,13 +81,26 @@ def from_sympy(expression: Any) -> Any:
         return as_expr(expression)
     if not isinstance(expression, sympy.Basic) or expression.is_Matrix:
         raise InputError(f"from_sympy takes a SymPy expression or relation, not a {type(expression).__name__}")
-    names = Counter(str(symbol.name) for symbol in expression.atoms(sympy.Symbol))
+    names = Counter(symbol.name for symbol in expression.free_symbols if isinstance(symbol, sympy.Symbol))
     if shared := sorted(name for name, uses in names.items() if uses > 1):
         raise InputError(f"SymPy has different symbols named {shared[0]} here; give each a name of its own")
-    return _converted(expression)
+    return _converted(expression, {})
 
 
-def _converted(expression: Any) -> Any:
+def _converted(expression: Any, bound: Mapping[Any, str]) -> Any:
+    """`bound` has the names of the symbols that the sums, integrals and limits around it bind."""
+    if expression in bound:
+        return variable(bound[expression])
+    if isinstance(expression, sympy.Sum | sympy.Integral):
+        return _over_ranges(expression, expression.limits, bound)
+    if isinstance(expression, sympy.Limit):
+        return _limit(expression, bound)
+    if isinstance(expression, sympy.Float):
+        raise InputError(
+            f"SymPy's Float {expression} is not exact; write a Rational, or take its binary value with from_float(x)"
+        )
+    if isinstance(expression, sympy.factorial):
+        return SPECIAL_FUNCTIONS["factorial"](_converted(expression.args[0], bound))
     if isinstance(expression, sympy.Dummy | sympy.core.function.AppliedUndef):
         raise InputError(f"SymPy's {expression} is not known by its name alone; use a Symbol or a known function")
     for node, constant in _CONSTANTS.items():
@@ -97,24 +111,67 @@ def _converted(expression: Any) -> Any:
     if isinstance(expression, sympy.Symbol):
         return variable(expression.name)
     if isinstance(expression, sympy.Piecewise):
-        return Piecewise(*((_converted(value), _converted(condition)) for value, condition in expression.args))
+        return Piecewise(
+            *((_converted(value, bound), _converted(condition, bound)) for value, condition in expression.args)
+        )
     if expression.is_Mul or expression.is_Pow:
         top, bottom = _as_quotient(expression)
         if bottom != 1:
-            return apply("div", _converted(top), _converted(bottom))
+            return apply("div", _converted(top, bound), _converted(bottom, bound))
         if expression.is_Pow and expression.exp == sympy.S.Half:
-            return apply("sqrt", _converted(expression.base))
+            return apply("sqrt", _converted(expression.base, bound))
         if expression.is_Mul and expression.args[0] == -1:
-            return -_converted(-expression)
+            return -_converted(-expression, bound)
     op, name = _OPS.get(expression.func), type(expression).__name__.lower()
     if op is None and name not in FUNCTIONS:
         raise InputError(f"SymPy's {expression} ({type(expression).__name__}) is not an exact real formula")
-    args = [_converted(arg) for arg in expression.args]
+    args = [_converted(arg, bound) for arg in expression.args]
     if op in (None, "log"):
         return FUNCTIONS[name](*args)
     if op in RELATIONS or op in CONNECTIVES:
         return relation(op, *args) if op in RELATIONS else connect(op, *args)
     return apply(op, *args) if is_call(op) else reduce(lambda a, b: apply(op, a, b), args)
+
+
+def _binding(symbol: Any, body: Any, bound: Mapping[Any, str]) -> dict[Any, str]:
+    """With a name for this symbol that no other in the body has."""
+    if not isinstance(symbol, sympy.Symbol):
+        raise InputError(f"SymPy's {symbol} is not a symbol, so nothing can run over it")
+    taken = {bound.get(other, str(other)) for other in body.free_symbols - {symbol}}
+    return {**bound, symbol: fresh_name(symbol.name if symbol.name.isalnum() else "t", taken)}
+
+
+def _over_ranges(whole: Any, ranges: Any, bound: Mapping[Any, str]) -> Any:
+    """A Sum or an Integral, whose last range is the outermost."""
+    if not ranges:
+        return _converted(whole.function, bound)
+    symbol, *ends = ranges[-1]
+    if len(ends) != 2:
+        raise InputError(f"SymPy's {whole} is indefinite; give both ends")
+    inner = _binding(symbol, sympy.Tuple(whole.function, *ranges[:-1]), bound)
+    body, name, (first, last) = _over_ranges(whole, ranges[:-1], inner), inner[symbol], ends
+    is_sum = isinstance(whole, sympy.Sum)
+    is_clamped = is_sum and isinstance(last, sympy.Max) and first - 1 in last.args  # as to_sympy writes it
+    if is_clamped:
+        last = sympy.Max(*(part for part in last.args if part != first - 1))
+    lower, upper = (-oo if end == -sympy.oo else _converted(end, bound) for end in (first, last))
+    if not is_sum:
+        return integral(body, name, lower, upper)
+    if lower is oo or upper is -oo or any(end.is_finite and end.is_integer is False for end in ends):
+        raise InputError(f"SymPy's {whole} does not run upwards over whole numbers")
+    forwards = summation(body, name, lower, upper)
+    if is_clamped or upper is oo or lower is -oo or (last - first + 1).is_nonnegative:
+        return forwards
+    backwards = -summation(body, name, upper + 1, lower - 1)  # SymPy's convention, where our sum is empty
+    return backwards if (last - first).is_negative else where(upper >= lower - 1, forwards, backwards)
+
+
+def _limit(whole: Any, bound: Mapping[Any, str]) -> Any:
+    term, symbol, end, _ = whole.args
+    if end != sympy.oo:
+        raise InputError(f"SymPy's {whole} is not a limit at oo, and no other is supported")
+    inner = _binding(symbol, term, bound)
+    return (limit if symbol.is_integer else real_limit)(_converted(term, inner), inner[symbol])
 
 
 def _as_quotient(product: Any) -> tuple[Any, Any]:

@@ -10,6 +10,7 @@ from verify.formula.vocabulary import CONSTANTS, FUNCTIONS, INFINITIES, SPECIAL_
 from verify.limits import FORMULA_LENGTH
 
 GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθκμνξπρστφχψω"} | {"λ": "lambda"}
+FACTOR_NAME = re.compile(r"[a-eijkm-z][0-9_]*|l")  # x(1 - x) is a product, but f(x) and phi(x) are calls
 _SIGNS = {
     **dict.fromkeys("−–—‐", "-"),
     **dict.fromkeys("×·⋅∗∙", "*"),
@@ -37,7 +38,7 @@ _CAPITALS = "".join(name.upper() for name in SPECIAL_FUNCTIONS if not name.isasc
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
       | (?P<name>[A-Za-z][A-Za-z0-9_]*|[π{_CAPITALS}]|[{"".join(GREEK)}][0-9_]*)
-      | (?P<sign>\*\*|<=|>=|==|!=|=>|->|\.\.\.?|[-+*/^()\[\]{{}},<>=|&~√∛])
+      | (?P<sign>\*\*|<=|>=|==|!=|=>|->|\.\.\.?|[-+*/^()\[\]{{}},<>=|&~!√∛])
       | (?P<space>\s+)""",
     re.VERBOSE,
 )
@@ -53,6 +54,11 @@ class Token:
     text: str
     start: int
     after_space: bool
+
+
+def is_latex(typed: object) -> bool:
+    """Whether it has a mark that plain text never has."""
+    return isinstance(typed, str) and re.search(r"[\\$]|_\{|\}_", typed) is not None
 
 
 def tokenize(typed: str) -> tuple[str, list[Token]]:

@@ -59,7 +59,13 @@ def _spelled(records: Iterable[Operation]) -> dict[str, Callable[..., Expr]]:
 UNARY_FUNCTIONS = tuple(op for op, record in OPERATIONS.items() if is_call(op) and len(record.placeholders) == 1)
 
 # These names are functions only before a bracket, and only if no variable is declared under them.
-SPECIAL_FUNCTIONS = _spelled(special.RECORDS)
+SPECIAL_FUNCTIONS = _spelled(special.RECORDS) | {"factorial": lambda u: special.gamma(u + 1)}
+BINDER_FORMS = {
+    "sum": "sum(term, k, a, b)",
+    "integral": "integral(f, t, a, b)",
+    "limit": "limit(term, n, oo)",
+    "iterate": "iterate(step, y, start, n)",
+}
 
 # Looked up in lower case, so SymPy's Abs and Max and Mathematica's Sin all work.
 FUNCTIONS: dict[str, Callable[..., Expr]] = {
@@ -88,3 +94,8 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
 }
 RELATION_FUNCTIONS: dict[str, Callable[..., Node]] = {"Eq": Eq, "Ne": Ne}
 CONNECTIVE_FUNCTIONS: dict[str, Callable[..., Node]] = {"And": And, "Or": Or, "Not": Not, "Implies": Implies}
+
+
+def is_reserved(name: str) -> bool:
+    """Whether no variable may have this name."""
+    return name in ("pi", "E", "True", "False", *INFINITIES) or name in FUNCTIONS
