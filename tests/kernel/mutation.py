@@ -183,6 +183,7 @@ class Trial:
     def run(self, items):
         chosen, start = [items[name] for name in self._names if name in items], time.process_time()
         signal.setitimer(signal.ITIMER_PROF, 2 * self._seconds + 2)
+        signal.alarm(int(5 * self._seconds) + 15)  # a deadlock takes no CPU time
         for item, following in zip(chosen, [*chosen[1:], None], strict=False):
             if time.process_time() - start > self._seconds:
                 break
@@ -222,7 +223,7 @@ class Campaign:
         self._clear_caches()
         gc.freeze()
         for mutant in self._mutants:
-            fate = {SURVIVED: "survived", -signal.SIGPROF: "timed out"}.get(self._try(mutant), "killed")
+            fate = {SURVIVED: "survived", KILLED: "killed"}.get(self._try(mutant), "timed out")
             self.counts[fate] += 1
             self._killers = list(dict.fromkeys([_last_failure[:].decode(errors="ignore").rstrip(), *self._killers]))[:6]
             if fate != "killed":
@@ -307,7 +308,8 @@ class Campaign:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         spent = accumulate(self._cost[name] for name in names)
         files = {name.partition("::")[0] for name, total in zip(names, spent, strict=True) if total < self._seconds}
-        os._exit(pytest.main([*PYTEST, *sorted(files)], plugins=[Trial(names, self._seconds)]))
+        pytest.main([*PYTEST, *sorted(files)], plugins=[Trial(names, self._seconds)])
+        os._exit(KILLED)  # on import
 
 
 def main():

@@ -4,7 +4,9 @@ import pytest
 
 from verify import InputError, parse, parse_domain, parse_statement
 from verify.kernel.algebra.checked import Exact
+from verify.kernel.algebra.expanding import all_vanish
 from verify.kernel.algebra.normal import Normalizer
+from verify.kernel.algebra.polynomials import TooLarge
 from verify.kernel.algebra.questions import is_zero
 from verify.kernel.rejection import Rejected
 from verify.kernel.rules.goals import assertion_of
@@ -53,3 +55,9 @@ def test_an_identity_still_has_to_be_defined():
 def test_only_true_equations_are_identities(text):
     with pytest.raises(Rejected):
         left_by_identities(text)
+
+
+def test_each_unknown_has_its_own_inverse():
+    assert all_vanish(parse("1/(1/x) + 1/(1/y) - x - y")) and not all_vanish(parse("x - 1/(1/y)"))
+    with pytest.raises(TooLarge, match="single term"):
+        all_vanish(parse("1/(x + 1)"))
