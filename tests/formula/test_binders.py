@@ -43,6 +43,11 @@ def test_text_builds_the_tree_that_python_does(text, tree):
     assert parse(text, ["x", "n"]) is tree
 
 
+@pytest.mark.parametrize("tree", [tree for _, tree in FORMS] + [variable("sum") * summation(k, k, 1, n)], ids=str)
+def test_a_printed_binder_parses_back(tree):
+    assert parse(str(tree), tree.variables) is tree
+
+
 def test_a_letter_is_bound_only_in_the_body_and_a_variable_shadows_a_new_name():
     for text in ("sum(k, k, 1, k)", "sum(k, k, 1, 3) + k"):
         with pytest.raises(InputError, match="k has no domain"):

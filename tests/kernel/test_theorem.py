@@ -120,7 +120,7 @@ def test_terms_have_sorts():
 def test_a_bound_variable_is_a_position():
     assert bare(summation(k * x, k, 1, n)) is bare(summation(j * x, j, 1, n))
     captured = substitute(summation(k * x, k, 1, 2), {"x": k})
-    assert str(captured) == "sum(k1 -> k1*k, 1, 2)" and enclose(captured, {"k": 5}).lower == 15
+    assert str(captured) == "sum(k1*k, k1, 1, 2)" and enclose(captured, {"k": 5}).lower == 15
     assert enclose(summation(summation(k * j, j, 1, k), k, 1, 3)).lower == 25
     assert enclose(iterate(lambda u: summation(u * t, t, 1, 2), 1, 2)).lower == 9
 

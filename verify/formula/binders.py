@@ -17,7 +17,7 @@ def iterate(step: Callable[[Expr], Expr], start: ExprLike, times: ExprLike) -> E
     """``step`` applied to ``start`` a whole number of times, which may be zero or a formula.
 
     >>> iterate(lambda y: y / 2, 1, variable("n"))
-    iterate(t -> t/2, 1, n)
+    iterate(t/2, t, 1, n)
     """
     if not callable(step):
         raise InputError(f"the step of an iteration is a function, such as lambda y: y / 2, not {step!r}")

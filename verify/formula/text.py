@@ -1,4 +1,4 @@
-"""A tree as text. Without display names, measured constants and binders, the text parses back to the same tree."""
+"""A tree as text. Without display names and measured constants, the text parses back to the same tree."""
 
 import re
 from fractions import Fraction
@@ -8,7 +8,7 @@ from flint import fmpz
 
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.sorts import BINDERS
-from verify.kernel.terms.tree import Node, fold, require_node
+from verify.kernel.terms.tree import Node, fold, postorder, require_node
 
 CHOICE, IMPLICATION, DISJUNCTION, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER = range(10)
 COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne"}
@@ -53,7 +53,8 @@ def to_text(root: Node) -> str:
     >>> to_text(parse("-(x+1)²/2"))
     '-(x + 1)^2/2'
     """
-    return fold(root, partial(_print, require_node(root).variables), shown_args)[0]
+    letters = {opened(node)[0] for node in postorder(require_node(root), shown_args) if node.op in BINDERS}
+    return fold(root, partial(_print, root.variables | letters), shown_args)[0]
 
 
 def shown_args(node: Node) -> tuple[Node, ...]:
@@ -116,7 +117,7 @@ def _print(variables: frozenset[str], node: Node, parts: list[Printed]) -> Print
         case "enclosed":
             return latex_as_text(node.payload.latex), ATOM
         case "iterate" | "sum" | "integral" | "limit":
-            return f"{node.op}({opened(node)[0]} -> {', '.join(texts)})", ATOM
+            texts = [texts[0], opened(node)[0], *(texts[1:] or ["oo"])]
     # A variable shadows a function of its name, but only as it is spelt.
     name = next((name for name in (node.op, node.op.title()) if name not in variables), node.op.upper())
     return f"{name}({', '.join(texts)})", ATOM

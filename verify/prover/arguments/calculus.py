@@ -71,7 +71,7 @@ def split_at(integral: Expr, *points: ExprLike) -> Argument:
     >>> from verify import integral, variable
     >>> x = variable("x")
     >>> split_at(integral(abs(x), x, -1, 1), 0).statement
-    integral(x -> abs(x), -1, 1) = integral(x -> abs(x), -1, 0) + integral(x -> abs(x), 0, 1)
+    integral(abs(x), x, -1, 1) = integral(abs(x), x, -1, 0) + integral(abs(x), x, 0, 1)
     """
     exact = [as_expr(point) for point in points]
     return Argument(integrals.sum_of_parts(integral, exact), "additivity", {"points": exact})
