@@ -10,20 +10,13 @@ from typing import TYPE_CHECKING
 from verify.errors import InputError
 from verify.kernel.algebra.normal import MAX_UNROLLED, is_infinite, operands, stepped
 from verify.kernel.numbers.arithmetic import Undefined, Unresolved
-from verify.kernel.rules.linear.laws import continued, same_body, steps_between
+from verify.kernel.rules.linear.laws import continued, steps_between
 from verify.kernel.rules.statements import Unproved, asserted, has_binder
 from verify.kernel.terms.building import TRUE, And, Ne, Not, Or, between
 from verify.kernel.terms.conditions import side_conditions
 from verify.kernel.terms.derivatives import formal_derivative
 from verify.kernel.terms.domains import INTEGERS
-from verify.kernel.terms.records import (
-    EVERYWHERE,
-    OPERATIONS,
-    UNKNOWN,
-    Pieces,
-    interval_domain,
-    smoothness_of,
-)
+from verify.kernel.terms.records import EVERYWHERE, OPERATIONS, UNKNOWN, Pieces, interval_domain, smoothness_of
 from verify.kernel.terms.rewriting import body_at, opened, substitute
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import Expr, Node, Statement, postorder, variable
@@ -67,11 +60,7 @@ def _require_binder(context: Context, node: Expr) -> None:
     if context.branch.is_absurd:
         return
     if node.op == "limit" or any(map(is_infinite, node.args[1:])):
-        if not any(
-            t.op == node.op and t.args[1:] == node.args[1:] and same_body(t, node) for t in context.branch.terms
-        ):
-            raise Unproved(f"{node} is not known to converge; use monotone_limit or squeeze, or cite a claim about it")
-        return
+        raise Unproved(f"{node} is not known to converge; use monotone_limit or squeeze, or cite a claim about it")
     _, first, last = node.args
     if node.op == "iterate":
         context.confirm(last >= 0)
