@@ -228,6 +228,8 @@ def test_unclear_sets_are_refused(latex):
 
 def test_targets_and_the_prover_take_latex():
     assert as_target(r"\lvert x \rvert", r"[-\pi, \pi]").formula is parse("abs(x)")
+    for on in (r"x \in [0, \pi]", r"0 \le x \le \pi", "x ∈ [0, π]"):
+        assert as_target("x", on) == as_target("x", "[0, pi]")
     for end, verdict in (("0.6", Verdict.PROVED), ("0.7", Verdict.REFUTED)):
         domains = as_domains(rf"x \in [0, {end}]")
         assert decide(parse_statement(r"\ln(1-x) \ge -x - x^2", domains), domains).verdict is verdict

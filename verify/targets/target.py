@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -120,7 +121,7 @@ def _interval(on: Interval | str | None) -> Interval:
     if on is None:
         return closed(-1, 1)
     if isinstance(on, str):
-        typed = parse_domain(on) if " in " in on or "<" in on else {"x": parse_interval(on)}
+        typed = parse_domain(on) if re.search(r" in |<|\bx\b", on) else {"x": parse_interval(on)}
         if list(typed) != ["x"]:
             raise InputError(f'a target has the one variable x; write its interval as "[0, 3]", not "{on}"')
         on = typed["x"]
