@@ -2,16 +2,7 @@
 
 from collections.abc import Iterable
 
-from verify import (
-    And,
-    Eq,
-    Expr,
-    ExprLike,
-    Family,
-    Statement,
-    indexed,
-    reals,
-)
+from verify import And, Eq, Expr, ExprLike, Family, Statement, indexed, reals
 
 HIGHEST_ORDER = 12
 ORDERS = range(HIGHEST_ORDER + 1)

@@ -12,17 +12,7 @@ from functools import cache, cached_property
 from statistics import median_high, median_low
 from typing import Any, Literal
 
-from verify import (
-    Curve,
-    Enclosure,
-    Expr,
-    Panel,
-    Table,
-    as_target,
-    enclosed,
-    fourier,
-    named,
-)
+from verify import Curve, Enclosure, Expr, Panel, Table, as_target, enclosed, fourier, named
 
 TEST_POINTS = 10_000
 DIGITS = 3

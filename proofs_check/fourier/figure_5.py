@@ -7,19 +7,7 @@ from proofs_check.fourier import paper
 from proofs_check.fourier._curves import BLUE, RED, network_curve, target_curve
 from proofs_check.fourier._examples import JUMP, norm
 from proofs_check.fourier._localisation import error_beyond, layer_widths, neuron_total, printed_count
-from verify import (
-    Eq,
-    ExprLike,
-    Figure,
-    Panel,
-    Rational,
-    Statement,
-    between,
-    enclosed,
-    for_each,
-    fourier,
-    must_refute,
-)
+from verify import Eq, ExprLike, Figure, Panel, Rational, Statement, between, enclosed, for_each, fourier, must_refute
 
 ORDER = 1
 

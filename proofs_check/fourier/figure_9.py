@@ -6,16 +6,7 @@ from operator import lt
 
 from proofs_check.fourier import paper
 from proofs_check.fourier._examples import HALF, SECTION_5_3, exact_mse, norm
-from proofs_check.fourier._training import (
-    DIGITS,
-    SAFEGUARDS,
-    Measured,
-    answer,
-    findings,
-    fitted,
-    observed,
-    scientific,
-)
+from proofs_check.fourier._training import DIGITS, SAFEGUARDS, Measured, answer, findings, fitted, observed, scientific
 from verify import (
     Curve,
     Eq,

@@ -2,8 +2,7 @@
 
     python -m tests.kernel.mutation [COUNT] [--seed N] [--seconds S] [--again FILE] [PATH...]
 
-It needs `fork`, and the package coverage.
-A mutant meets only the tests that reach its line, the quickest first, for so many CPU seconds, so
+It needs `fork`. A mutant meets only the tests that reach its line, the quickest first, for so many CPU seconds, so
 give survivors more time with --again. One that timed out may loop, or may have met a slow test.
 """
 

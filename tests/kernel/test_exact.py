@@ -7,14 +7,7 @@ import pytest
 from verify.arithmetic import Undefined, evaluate
 from verify.arithmetic.factors import as_fraction, coefficients, factor, known_sign
 from verify.formula import integral, iterate, parse, parse_domain, parse_statement, sin, summation, symbols
-from verify.kernel.algebra import (
-    Exact,
-    holds,
-    is_zero,
-    rational_value,
-    sign,
-    simplify,
-)
+from verify.kernel.algebra import Exact, holds, is_zero, rational_value, sign, simplify
 
 CONSTANT_ZEROS = [
     "sqrt(8) - 2 sqrt(2)",

@@ -13,11 +13,7 @@ import numpy as np
 from verify.formula.libraries import counterpart
 from verify.kernel.numbers.arithmetic import ORDERINGS, Arithmetic, Unresolved
 from verify.kernel.numbers.evaluation import domain_test, unknown
-from verify.kernel.terms.records import (
-    ARITHMETIC,
-    EVERYWHERE,
-    record_of,
-)
+from verify.kernel.terms.records import ARITHMETIC, EVERYWHERE, record_of
 
 _LARGEST = Fraction(np.finfo(float).max)
 

@@ -4,16 +4,7 @@ from typing import Any
 
 from verify.certificates.writing import Step
 from verify.claims.strategies import Point
-from verify.formula import (
-    BINDERS,
-    Expr,
-    Node,
-    Statement,
-    enclosed,
-    fold,
-    postorder,
-    substitute,
-)
+from verify.formula import BINDERS, Expr, Node, Statement, enclosed, fold, postorder, substitute
 from verify.kernel.rules.refutation_rules import at, false_in_balls, measured_integrals
 from verify.kernel.terms.rewriting import bare
 from verify.prover.combined import CONFIRMING_BITS

@@ -8,12 +8,7 @@ from verify.formula.binders import name_of
 from verify.kernel.terms.building import FALSE, TRUE, UNDEFINED, ZERO, And, Eq, Ne, Not, Or, floor, where
 from verify.kernel.terms.conditions import always_evaluated, own_conditions, side_conditions
 from verify.kernel.terms.derivatives import formal_derivative
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    Floor,
-    Pieces,
-    smoothness_of,
-)
+from verify.kernel.terms.records import UNKNOWN, Floor, Pieces, smoothness_of
 from verify.kernel.terms.rewriting import plain
 from verify.kernel.terms.sorts import BINDERS, RELATIONS
 from verify.kernel.terms.tree import Expr, ExprLike, Node, Statement, as_expr, fold, number, postorder

@@ -21,9 +21,7 @@ from verify.formula.text import (
 )
 from verify.formula.tokens import GREEK
 from verify.kernel.terms.domains import Interval
-from verify.kernel.terms.records import (
-    record_of,
-)
+from verify.kernel.terms.records import record_of
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.tree import Node, fold
 

@@ -29,11 +29,7 @@ from verify.kernel.terms.building import (
     sinh,
     where,
 )
-from verify.kernel.terms.records import (
-    OPERATIONS,
-    Operation,
-    is_call,
-)
+from verify.kernel.terms.records import OPERATIONS, Operation, is_call
 from verify.kernel.terms.tree import Expr, ExprLike, Node
 
 CONSTANTS: dict[str, Node] = {"pi": pi, "Pi": pi, "PI": pi, "e": E, "E": E, "True": TRUE, "False": FALSE}

@@ -18,16 +18,7 @@ from flint import fmpq
 from verify.arithmetic import Enclosure, Undefined, Unresolved
 from verify.arithmetic.recording import canonical
 from verify.errors import InputError, NotReached
-from verify.formula import (
-    Expr,
-    Node,
-    Statement,
-    enclosed,
-    from_fmpq,
-    number,
-    rational_value,
-    variable,
-)
+from verify.formula import Expr, Node, Statement, enclosed, from_fmpq, number, rational_value, variable
 from verify.kernel.terms.sorts import SIGNATURES
 from verify.limits import DIGITS, FORMULA_SIZE, NUMBER_DIGITS
 

@@ -7,11 +7,7 @@ from flint import arb
 from verify.arithmetic import Enclosure, factors
 from verify.formula import ZERO, Expr, apply, log, number, pi, sqrt
 from verify.kernel import algebra
-from verify.kernel.terms.records import (
-    ARITHMETIC,
-    UNKNOWN,
-    record_of,
-)
+from verify.kernel.terms.records import ARITHMETIC, UNKNOWN, record_of
 from verify.targets.points import Point
 from verify.targets.taylor import FAILURES, X, nearest_integer, value_at
 

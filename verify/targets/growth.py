@@ -12,10 +12,7 @@ from flint import arb
 from verify.arithmetic import Unresolved
 from verify.formula import ONE, ZERO, Expr, exp, log, postorder
 from verify.kernel import algebra
-from verify.kernel.terms.records import (
-    OPERATIONS,
-    Growth,
-)
+from verify.kernel.terms.records import OPERATIONS, Growth
 from verify.targets.taylor import FAILURES, value_at
 
 Rises = Callable[[Expr], bool]  # whether a formula tends to +oo; a wrong answer costs only the germ

@@ -12,14 +12,7 @@ from verify.arithmetic.images import bounded_image
 from verify.errors import InputError
 from verify.formula import ZERO, Expr, exp, formal_derivative, log, postorder
 from verify.kernel import algebra
-from verify.kernel.terms.records import (
-    ANALYTIC,
-    EVERYWHERE,
-    UNKNOWN,
-    Decay,
-    Equal,
-    record_of,
-)
+from verify.kernel.terms.records import ANALYTIC, EVERYWHERE, UNKNOWN, Decay, Equal, record_of
 from verify.targets.germs import PowerGerm
 from verify.targets.growth import factored
 from verify.targets.points import Point

@@ -25,11 +25,7 @@ from verify.formula import ONE, Expr, ExprLike, as_expr, cos, pi, sin, substitut
 from verify.kernel import algebra
 from verify.kernel.caching import cached_property
 from verify.kernel.numbers.balls import vanishes_at_zero
-from verify.kernel.terms.records import (
-    OPERATIONS,
-    Trend,
-    is_call,
-)
+from verify.kernel.terms.records import OPERATIONS, Trend, is_call
 from verify.targets.taylor import FAILURES, log2, plus_minus, taylor, value_at
 
 MOST_BITS = 2**14

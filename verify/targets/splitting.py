@@ -9,12 +9,7 @@ from verify.formula import BINDERS, RELATIONS, UNDEFINED, Expr, Node, Statement,
 from verify.kernel import algebra
 from verify.kernel.numbers.arithmetic import ORDERINGS
 from verify.kernel.rules.goals import difference
-from verify.kernel.terms.records import (
-    Analytic,
-    Floor,
-    Pieces,
-    record_of,
-)
+from verify.kernel.terms.records import Analytic, Floor, Pieces, record_of
 from verify.targets.one_sided import End
 from verify.targets.points import MOST_BITS, Point, Stretch
 from verify.targets.taylor import is_analytic, log2, nearest_integer, value_at

@@ -13,11 +13,7 @@ from verify.kernel.algebra.vanishing import vanishes
 from verify.kernel.numbers.arithmetic import Undefined
 from verify.kernel.numbers.spans import NULL, SIGNS_OF
 from verify.kernel.terms.domains import Interval
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    is_call,
-    record_of,
-)
+from verify.kernel.terms.records import UNKNOWN, is_call, record_of
 from verify.kernel.terms.rewriting import bind, body_at
 from verify.kernel.terms.sorts import BINDERS, RELATIONS
 from verify.kernel.terms.tree import Expr, Node, Statement, number, postorder, variable

@@ -15,10 +15,7 @@ from verify.kernel.germs.germs import LOGARITHM, UNIT, Germ, Germs, lifted, part
 from verify.kernel.rejection import Rejected, require
 from verify.kernel.terms.building import pi, sqrt
 from verify.kernel.terms.rationals import from_fmpq, rational_value, to_fmpq
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    record_of,
-)
+from verify.kernel.terms.records import UNKNOWN, record_of
 from verify.kernel.terms.tree import Expr, fold
 
 HALF = Fraction(1, 2)

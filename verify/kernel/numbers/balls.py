@@ -13,10 +13,7 @@ from verify.kernel.numbers.arithmetic import NEGATIONS, ORDERINGS, Arithmetic, U
 from verify.kernel.numbers.evaluation import guarded, unknown
 from verify.kernel.numbers.working_precision import precision
 from verify.kernel.terms.rationals import to_fmpq
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    record_of,
-)
+from verify.kernel.terms.records import UNKNOWN, record_of
 
 POWER_FAULT = "a fractional power of a negative number, or a negative power of zero"
 _WIDE_BITS = 12  # below this relative accuracy, the ends of a ball give a tighter power than its midpoint

@@ -8,11 +8,7 @@ from typing import Any, NoReturn, TypeVar
 from verify.errors import InputError
 from verify.kernel.numbers.arithmetic import Arithmetic, Undefined, Unresolved
 from verify.kernel.terms.building import And
-from verify.kernel.terms.records import (
-    ARITHMETIC,
-    EVERYWHERE,
-    record_of,
-)
+from verify.kernel.terms.records import ARITHMETIC, EVERYWHERE, record_of
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import Expr, Node, Statement, postorder, require_node

@@ -15,14 +15,7 @@ from verify.kernel.terms.building import FALSE, ZERO, And
 from verify.kernel.terms.conditions import own_conditions
 from verify.kernel.terms.domains import Interval
 from verify.kernel.terms.rationals import rational_value, to_fmpq
-from verify.kernel.terms.records import (
-    DERIVED,
-    UNKNOWN,
-    Trend,
-    interval_domain,
-    may_break,
-    record_of,
-)
+from verify.kernel.terms.records import DERIVED, UNKNOWN, Trend, interval_domain, may_break, record_of
 from verify.kernel.terms.tree import Expr, Statement, postorder
 
 INFINITY, MINUS_INFINITY, NOUGHT, UNIT = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1)

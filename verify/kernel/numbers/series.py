@@ -11,10 +11,7 @@ from verify.kernel.numbers.arithmetic import RING, Arithmetic, Unresolved
 from verify.kernel.numbers.balls import Balls, ball, finite, small_integer
 from verify.kernel.numbers.evaluation import unknown
 from verify.kernel.numbers.working_precision import precision
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    record_of,
-)
+from verify.kernel.terms.records import UNKNOWN, record_of
 
 Value = Any  # an arb_series, or an arb for a constant: floor(2) and sqrt(0) are smooth, floor(x) at 2 is not
 

@@ -20,13 +20,7 @@ from verify.kernel.numbers.balls import ball, hull
 from verify.kernel.numbers.ranges import Range, down, range_function, up
 from verify.kernel.numbers.working_precision import precision
 from verify.kernel.terms.domains import Interval
-from verify.kernel.terms.records import (
-    DERIVED,
-    UNKNOWN,
-    Trend,
-    interval_domain,
-    record_of,
-)
+from verify.kernel.terms.records import DERIVED, UNKNOWN, Trend, interval_domain, record_of
 from verify.kernel.terms.tree import Expr, fold
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -10,10 +10,7 @@ from verify.kernel.rules.statements import asserted, conjuncts, ruled_out
 from verify.kernel.terms.building import Eq
 from verify.kernel.terms.conditions import own_conditions
 from verify.kernel.terms.derivatives import formal_derivative
-from verify.kernel.terms.records import (
-    Analytic,
-    smoothness_of,
-)
+from verify.kernel.terms.records import Analytic, smoothness_of
 from verify.kernel.terms.rewriting import opened
 from verify.kernel.terms.sorts import BINDERS, RELATIONS
 from verify.kernel.terms.tree import Expr, Statement, fold, postorder

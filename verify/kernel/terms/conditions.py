@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from verify.errors import InputError
 from verify.kernel.terms.building import And, Implies, Not, Or, oo
-from verify.kernel.terms.records import (
-    record_of,
-)
+from verify.kernel.terms.records import record_of
 from verify.kernel.terms.rewriting import plain
 from verify.kernel.terms.sorts import BINDERS, CONNECTIVES, RELATIONS
 from verify.kernel.terms.tree import Node, Statement, postorder

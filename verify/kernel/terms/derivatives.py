@@ -4,11 +4,7 @@ from collections.abc import Callable
 
 from verify.errors import InputError
 from verify.kernel.terms.building import ONE, ZERO, where
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    Unknown,
-    record_of,
-)
+from verify.kernel.terms.records import UNKNOWN, Unknown, record_of
 from verify.kernel.terms.sorts import BINDERS
 from verify.kernel.terms.tree import Expr, Node, fold, number
 

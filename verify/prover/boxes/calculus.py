@@ -27,11 +27,7 @@ from verify.kernel.rules.boxes.calculus_rules import concave, increasing, monoto
 from verify.kernel.rules.boxes.case_rules import change, split
 from verify.kernel.rules.boxes.numeric_rules import end_of
 from verify.kernel.rules.goals import Goal, opposite, replaced
-from verify.kernel.terms.records import (
-    UNKNOWN,
-    is_call,
-    record_of,
-)
+from verify.kernel.terms.records import UNKNOWN, is_call, record_of
 from verify.prover.boxes.algebra import signed_sides, summands
 from verify.prover.boxes.engine import Attempts, Search, size
 from verify.prover.boxes.guesses import zeros

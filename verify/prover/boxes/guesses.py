@@ -15,10 +15,7 @@ from verify.formula import ONE, ZERO, Expr, number, postorder
 from verify.kernel.algebra import simplify
 from verify.kernel.numbers.ranges import fraction_of
 from verify.kernel.terms.domains import Box
-from verify.kernel.terms.records import (
-    OPERATIONS,
-    UNKNOWN,
-)
+from verify.kernel.terms.records import OPERATIONS, UNKNOWN
 from verify.prover.boxes.points import simplest_between, value_at
 
 Shape = tuple[Callable[[arb], arb], Callable[[Expr], Expr]]  # a map that may make a point rational, and its inverse

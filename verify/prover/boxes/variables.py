@@ -7,22 +7,12 @@ from itertools import combinations, islice
 
 from verify.arithmetic.factors import as_polynomials
 from verify.certificates.writing import Step
-from verify.formula import (
-    Expr,
-    Rational,
-    formal_derivative,
-    postorder,
-    sqrt,
-    substitute,
-    variable,
-)
+from verify.formula import Expr, Rational, formal_derivative, postorder, sqrt, substitute, variable
 from verify.kernel.algebra import simplify
 from verify.kernel.rules.boxes.algebra_rules import rewrite
 from verify.kernel.rules.boxes.case_rules import change, through
 from verify.kernel.rules.goals import Goal, replaced
-from verify.kernel.terms.records import (
-    is_call,
-)
+from verify.kernel.terms.records import is_call
 from verify.prover.boxes.algebra import idle_variables, is_rational, root_degree, simplified
 from verify.prover.boxes.calculus import vanishes
 from verify.prover.boxes.engine import Attempts, Search, size, weight

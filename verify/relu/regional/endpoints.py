@@ -12,11 +12,7 @@ from flint import arb, fmpq
 from verify.arithmetic import Balls, Series, Undefined, Unresolved, ball, evaluate, hull
 from verify.arithmetic.images import bounded_image
 from verify.formula import Expr, fold, oo, rational_value, substitute, variable
-from verify.kernel.terms.records import (
-    EVERYWHERE,
-    UNKNOWN,
-    record_of,
-)
+from verify.kernel.terms.records import EVERYWHERE, UNKNOWN, record_of
 from verify.relu.geometry.surds import as_fraction
 from verify.relu.regional.ridges import along
 

@@ -15,13 +15,7 @@ from verify.arithmetic.images import image_signs
 from verify.formula import Expr, fold, rational_value, to_fmpq
 from verify.kernel import algebra
 from verify.kernel.caching import cached_property
-from verify.kernel.terms.records import (
-    OPERATIONS,
-    UNKNOWN,
-    Pieces,
-    Trend,
-    record_of,
-)
+from verify.kernel.terms.records import OPERATIONS, UNKNOWN, Pieces, Trend, record_of
 from verify.relu.geometry import bernstein
 from verify.relu.geometry.polytopes import Affine, Polytope, RationalPoint, Simplex
 from verify.relu.regional.endpoints import range_beside_an_end

@@ -11,9 +11,7 @@ from verify.kernel.rules.goals import Goal, Literal, defined, goal_of, goals_of,
 from verify.kernel.terms.building import ZERO
 from verify.kernel.terms.derivatives import formal_derivative
 from verify.kernel.terms.domains import REALS, Box, Interval
-from verify.kernel.terms.records import (
-    may_break,
-)
+from verify.kernel.terms.records import may_break
 from verify.kernel.terms.rewriting import fresh_name, substitute
 from verify.kernel.terms.tree import Expr, postorder, variable
 

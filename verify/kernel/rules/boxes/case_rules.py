@@ -11,11 +11,7 @@ from verify.kernel.rules.boxes.numeric_rules import end_of, require_constant, re
 from verify.kernel.rules.goals import Goal, Literal, clauses_of, defined, goal_of, goals_of, replaced
 from verify.kernel.terms.building import ONE, ZERO, Eq
 from verify.kernel.terms.domains import Box, Interval
-from verify.kernel.terms.records import (
-    Floor,
-    Pieces,
-    smoothness_of,
-)
+from verify.kernel.terms.records import Floor, Pieces, smoothness_of
 from verify.kernel.terms.rewriting import fresh_name, substitute
 from verify.kernel.terms.tree import Expr, Statement, number, postorder, variable
 from verify.limits import REPETITIONS

@@ -17,9 +17,7 @@ from verify.kernel.rules.linear.rows import Row, relation_rows, sign_rows
 from verify.kernel.rules.statements import alternatives, conjuncts, has_binder, ruled_out, sides_of
 from verify.kernel.terms.building import Or
 from verify.kernel.terms.domains import Interval
-from verify.kernel.terms.records import (
-    is_call,
-)
+from verify.kernel.terms.records import is_call
 from verify.kernel.terms.sorts import RELATIONS
 from verify.kernel.terms.tree import Expr, Statement, number, postorder, variable
 

@@ -14,15 +14,7 @@ from verify.kernel.numbers.arithmetic import Undefined
 from verify.kernel.numbers.spans import NONNEGATIVE, NONPOSITIVE, NULL
 from verify.kernel.rules.statements import asserted
 from verify.kernel.terms.building import ONE, Eq, Ne, Or, log, total
-from verify.kernel.terms.records import (
-    OPERATIONS,
-    UNKNOWN,
-    Pieces,
-    Trend,
-    is_call,
-    record_of,
-    smoothness_of,
-)
+from verify.kernel.terms.records import OPERATIONS, UNKNOWN, Pieces, Trend, is_call, record_of, smoothness_of
 from verify.kernel.terms.rewriting import body_at
 from verify.kernel.terms.sorts import BINDERS
 from verify.kernel.terms.tree import Expr, Statement
