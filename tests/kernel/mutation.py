@@ -158,8 +158,10 @@ def swaps(old, new):
     if old.co_flags & inspect.CO_OPTIMIZED:  # a function, not a module or a class
         paired = zip(_inner(old), _inner(new), strict=False) if len(_inner(old)) == len(_inner(new)) else ()
         return {old: new} | {key: value for pair in paired for key, value in swaps(*pair).items()}
-    found = [swaps(*pair) for pair in zip(_inner(old), _inner(new), strict=False) if pair[0] != pair[1]]
-    return found[0] if len(found) == 1 and len(_inner(old)) == len(_inner(new)) else None
+    found = [pair for pair in zip(_inner(old), _inner(new), strict=False) if pair[0] != pair[1]]
+    if len(found) != 1 or len(_inner(old)) != len(_inner(new)):
+        return None
+    return None if found[0][0].co_name.endswith(("comp>", "<genexpr>")) else swaps(*found[0])
 
 
 def in_child(action, *arguments):
